@@ -1,0 +1,7 @@
+//! Lua 5.5 and 5.4. Each module imports only those listed above it.
+
+pub mod version;
+
+pub mod bytecode;
+
+pub use version::Version;
