@@ -2,6 +2,8 @@
 
 pub mod version;
 
+pub mod number;
+
 pub mod bytecode;
 
 pub use version::Version;

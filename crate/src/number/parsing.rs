@@ -1,0 +1,102 @@
+//! Text to number, for numerals in source and for `tonumber`.
+
+use super::{Number, power_of_two};
+
+/// C's `isspace`, which unlike Rust's includes the vertical tab.
+#[inline]
+pub const fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// Accepts a numeral with an optional sign and surrounding spaces.
+pub fn parse(text: &[u8]) -> Option<Number> {
+    let start = text.iter().position(|&byte| !is_space(byte))?;
+    let end = text.iter().rposition(|&byte| !is_space(byte))?;
+    let (negative, numeral) = split_sign(&text[start..=end]);
+    let magnitude = match numeral {
+        [b'0', b'x' | b'X', digits @ ..] => hex_integer(digits).or_else(|| hex_float(digits)),
+        [b'0'..=b'9' | b'.', ..] => decimal_integer(numeral, negative)
+            .or_else(|| str::from_utf8(numeral).ok()?.parse().ok().map(Number::Float)),
+        _ => None,
+    }?;
+    Some(if negative { magnitude.negate() } else { magnitude })
+}
+
+fn split_sign(text: &[u8]) -> (bool, &[u8]) {
+    match text {
+        [sign @ (b'-' | b'+'), rest @ ..] => (*sign == b'-', rest),
+        _ => (false, text),
+    }
+}
+
+fn digit(byte: u8, radix: u32) -> Option<u64> {
+    char::from(byte).to_digit(radix).map(u64::from)
+}
+
+/// Fails on overflow, which makes the numeral a float.
+fn decimal_integer(digits: &[u8], negative: bool) -> Option<Number> {
+    let value = digits
+        .iter()
+        .try_fold(0u64, |value, &byte| value.checked_mul(10)?.checked_add(digit(byte, 10)?))?;
+    (value <= i64::MAX as u64 + u64::from(negative)).then_some(Number::Integer(value as i64))
+}
+
+/// Wraps around on overflow.
+fn hex_integer(digits: &[u8]) -> Option<Number> {
+    let value = digits.iter().try_fold(0, |value, &byte| Some(value << 4 | digit(byte, 16)?))?;
+    (!digits.is_empty()).then_some(Number::Integer(value as i64))
+}
+
+fn hex_float(text: &[u8]) -> Option<Number> {
+    let (digits, mut exponent) = match text.iter().position(|byte| matches!(byte, b'p' | b'P')) {
+        Some(at) => (&text[..at], binary_exponent(&text[at + 1..])?),
+        None => (text, 0),
+    };
+    let mut mantissa = 0u64;
+    let mut after_point = false;
+    for &byte in digits {
+        if byte == b'.' && !after_point {
+            after_point = true;
+            continue;
+        }
+        let value = digit(byte, 16)?;
+        if mantissa >> 60 == 0 {
+            mantissa = mantissa << 4 | value;
+        } else {
+            // Further digits matter only to break a tie in rounding.
+            mantissa |= u64::from(value != 0);
+            exponent += 4;
+        }
+        exponent -= 4 * i64::from(after_point);
+    }
+    (digits.len() > usize::from(after_point)).then(|| Number::Float(compose(mantissa, exponent)))
+}
+
+fn binary_exponent(text: &[u8]) -> Option<i64> {
+    let (negative, digits) = split_sign(text);
+    let value = digits
+        .iter()
+        .try_fold(0, |value, &byte| Some((value * 10 + digit(byte, 10)? as i64).min(1 << 40)))?;
+    (!digits.is_empty()).then_some(if negative { -value } else { value })
+}
+
+/// The float nearest to `mantissa * 2^exponent`, rounded once even when it is subnormal.
+fn compose(mantissa: u64, exponent: i64) -> f64 {
+    match exponent {
+        _ if mantissa == 0 => 0.0,
+        1024.. => f64::INFINITY,
+        -1074.. => mantissa as f64 * power_of_two(exponent as i32),
+        _ => {
+            let excess = i64::from(mantissa.ilog2()) - 52;
+            let dropped = excess.max(-1074 - exponent).min(100);
+            let rounded = shift_rounding(mantissa.into(), dropped as u32);
+            rounded as f64 * power_of_two((exponent + dropped).max(-1074) as i32)
+        }
+    }
+}
+
+/// `value / 2^bits` to the nearest integer, with ties to even. `bits` is from 1 to 127.
+pub(super) fn shift_rounding(value: u128, bits: u32) -> u64 {
+    let odd = value >> bits & 1;
+    ((value + (1 << (bits - 1)) - 1 + odd) >> bits) as u64
+}

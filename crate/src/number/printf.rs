@@ -1,0 +1,99 @@
+//! The float conversions of C's `printf`.
+
+use std::io::Write;
+
+use super::decompose;
+use super::parsing::shift_rounding;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatStyle {
+    /// `%e`
+    Exponent,
+    /// `%f`
+    Fixed,
+    /// `%g`
+    General,
+    /// `%a`
+    Hex,
+}
+
+/// Appends `value` in lower case, with a sign only if it is negative. `alternate` is the `#` flag.
+/// Padding and the other flags are left to the caller.
+pub fn write_float(
+    out: &mut Vec<u8>,
+    value: f64,
+    style: FloatStyle,
+    precision: Option<u8>,
+    alternate: bool,
+) {
+    if value.is_sign_negative() {
+        out.push(b'-');
+    }
+    let value = value.abs();
+    if !value.is_finite() {
+        return out.extend(if value.is_nan() { b"nan" } else { b"inf" });
+    }
+    let start = out.len();
+    let decimals = usize::from(precision.unwrap_or(6));
+    let exponent = match style {
+        FloatStyle::Exponent => Some(write_significand(out, value, decimals)),
+        FloatStyle::Fixed => write_fixed(out, value, decimals),
+        FloatStyle::General => write_general(out, value, decimals.max(1)),
+        FloatStyle::Hex => Some(write_hex_significand(out, value, precision)),
+    };
+    let trims = match style {
+        FloatStyle::General => !alternate,
+        FloatStyle::Hex => precision.is_none(),
+        _ => false,
+    };
+    if !out[start..].contains(&b'.') {
+        out.push(b'.');
+    }
+    while trims && out.pop_if(|last| *last == b'0').is_some() {}
+    out.pop_if(|last| *last == b'.' && !alternate);
+    // Writing to a vector cannot fail.
+    let _ = match (exponent, style) {
+        (Some(exponent), FloatStyle::Hex) => write!(out, "p{exponent:+}"),
+        (Some(exponent), _) => write!(out, "e{exponent:+03}"),
+        (None, _) => Ok(()),
+    };
+}
+
+fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) -> Option<i32> {
+    let _ = write!(out, "{value:.decimals$}");
+    None
+}
+
+/// Writes `d.ddd` and returns the power of ten that goes with it.
+fn write_significand(out: &mut Vec<u8>, value: f64, decimals: usize) -> i32 {
+    let text = format!("{value:.decimals$e}");
+    let (significand, exponent) = text.split_once('e').unwrap_or_default();
+    out.extend(significand.as_bytes());
+    exponent.parse().unwrap_or_default()
+}
+
+fn write_general(out: &mut Vec<u8>, value: f64, digits: usize) -> Option<i32> {
+    let start = out.len();
+    let exponent = write_significand(out, value, digits - 1);
+    if !(-4..digits as i32).contains(&exponent) {
+        return Some(exponent);
+    }
+    out.truncate(start);
+    write_fixed(out, value, (digits as i32 - 1 - exponent) as usize)
+}
+
+/// Writes `0xh.hhh` and returns the power of two that goes with it.
+fn write_hex_significand(out: &mut Vec<u8>, value: f64, precision: Option<u8>) -> i32 {
+    const FRACTION_DIGITS: u32 = 13;
+    let (mut mantissa, exponent) = decompose(value);
+    let wanted = precision.map_or(FRACTION_DIGITS, u32::from);
+    let kept = wanted.min(FRACTION_DIGITS);
+    if kept < FRACTION_DIGITS {
+        mantissa = shift_rounding(mantissa.into(), 4 * (FRACTION_DIGITS - kept));
+    }
+    let point = out.len() + "0x0".len();
+    let _ = write!(out, "0x{mantissa:0width$x}", width = kept as usize + 1);
+    out.insert(point, b'.');
+    out.resize(out.len() + (wanted - kept) as usize, b'0');
+    if value == 0.0 { 0 } else { exponent + 52 }
+}
