@@ -6,4 +6,7 @@ pub mod number;
 
 pub mod bytecode;
 
+#[cfg(target_arch = "wasm32")]
+mod bindings;
+
 pub use version::Version;

@@ -1,0 +1,27 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+const tests = (folder: string) => `${folder}/**/*.test.{js,ts}`;
+
+function project(name: string, include: string[], exclude: string[] = []) {
+  const test = { name, include, exclude, testTimeout: 120_000, hookTimeout: 300_000 };
+  return { extends: true, root: path("."), test } as const;
+}
+
+export default defineConfig({
+  root: path("web/playground"),
+  base: "./",
+  cacheDir: path("node_modules/.vite"),
+  resolve: { alias: [{ find: /^lunette$/, replacement: path("web/lib/index.ts") }] },
+  build: { outDir: path("dist"), emptyOutDir: true, target: "es2022" },
+  worker: { format: "es" },
+  test: {
+    root: path("."),
+    projects: [
+      project("node", [tests("tests")], [tests("tests/e2e"), tests("tests/external")]),
+      project("browser", [tests("tests/e2e")]),
+      project("external", [tests("tests/external")]),
+    ],
+  },
+});

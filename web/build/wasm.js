@@ -1,0 +1,34 @@
+// Builds the crate into web/lib/generated. LUNETTE_QUICK=1 compiles faster, skips wasm-opt and
+// keeps function names for profilers.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { root, run } from "./run.js";
+
+const quick = process.env.LUNETTE_QUICK === "1";
+const profile = quick ? "quick" : "release";
+const target = "wasm32-unknown-unknown";
+const output = join(root, "web/lib/generated");
+const stampFile = join(output, "stamp");
+
+run("cargo", ["build", "--lib", "--target", target, "--profile", profile]);
+
+const metadata = run("cargo", ["metadata", "--no-deps", "--format-version=1"], { capture: true });
+const compiled = join(JSON.parse(metadata).target_directory, target, profile, "lunette.wasm");
+
+const hash = createHash("sha256");
+const inputs = [compiled, fileURLToPath(import.meta.url), join(root, "crate/bindgen/src/main.rs")];
+for (const input of inputs) hash.update(readFileSync(input));
+const stamp = hash.digest("hex");
+
+if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
+  rmSync(output, { recursive: true, force: true });
+  run("cargo", ["run", "-p", "lunette-bindgen", "--profile", "tool", "--", compiled, output]);
+  if (!quick) {
+    const wasm = join(output, "lunette_bg.wasm");
+    const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
+    run(process.execPath, [wasmOpt, "-O3", "--strip-producers", wasm, "-o", wasm]);
+  }
+  writeFileSync(stampFile, stamp);
+}
