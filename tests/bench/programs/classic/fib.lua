@@ -1,0 +1,7 @@
+-- result: 2178309
+local function fib(n)
+  if n < 2 then return n end
+  return fib(n - 1) + fib(n - 2)
+end
+
+return tostring(fib(32))
