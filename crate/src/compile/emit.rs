@@ -1,0 +1,191 @@
+//! Instructions, registers, labels and constants.
+
+use super::Generator;
+use crate::Version;
+use crate::bytecode::{Constant, Instruction, Opcode, Operand};
+use crate::syntax::ast::{ExprId, Literal};
+use crate::syntax::{Result, Span, Symbol, register_limit_message};
+
+/// The line of an instruction that real Lua does not have, and that line hooks therefore skip.
+pub const GLUE: u32 = 0;
+
+#[derive(Clone, Copy)]
+pub struct Label(pub u32);
+
+/// A literal that can be hashed, and that tells `0.0` from `-0.0`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ConstantKey(u8, u64);
+
+#[derive(Clone, Copy)]
+pub struct ConstantSlot {
+    pub index: i32,
+    /// How many strings were constants of the function before this one.
+    pub strings_before: u32,
+    /// The last table template to list this constant as a key.
+    pub template: Option<u32>,
+}
+
+impl From<Literal> for ConstantKey {
+    fn from(literal: Literal) -> Self {
+        match literal {
+            Literal::Nil => Self(0, 0),
+            Literal::Boolean(boolean) => Self(1, boolean.into()),
+            Literal::Integer(integer) => Self(2, integer as u64),
+            // Round floats differ only in their high bits, which a fast hash would not spread.
+            Literal::Float(float) => Self(3, float.to_bits().swap_bytes()),
+            Literal::String(symbol) => Self(4, symbol.index() as u64),
+        }
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn pc(&self) -> u32 {
+        self.prototype.code.len() as u32
+    }
+
+    pub(super) fn locate(&mut self, line: u32, span: Span) {
+        (self.line, self.span) = (line, span);
+    }
+
+    pub(super) fn locate_at(&mut self, id: ExprId) {
+        let expression = self.expr(id);
+        self.locate(expression.line, expression.span);
+    }
+
+    fn append(&mut self, instruction: Instruction) {
+        self.prototype.code.push(instruction);
+        self.prototype.lines.push(self.line);
+        self.prototype.spans.push(self.span);
+    }
+
+    pub(super) fn emit(&mut self, opcode: Opcode, a: u8, b: u8, c: u8) {
+        self.emit_k(opcode, a, b, c, 0);
+    }
+
+    pub(super) fn emit_k(&mut self, opcode: Opcode, a: u8, b: u8, c: u8, k: i32) {
+        self.append(Instruction { opcode, a, b, c, k, target: 0 });
+    }
+
+    pub(super) fn emit_jump(&mut self, opcode: Opcode, a: u8, to: Label) {
+        self.emit_comparison(opcode, [a, 0, 0], 0, to);
+    }
+
+    pub(super) fn emit_comparison(&mut self, opcode: Opcode, [a, b, c]: [u8; 3], k: i32, to: Label) {
+        self.append(Instruction { opcode, a, b, c, k, target: to.0 });
+    }
+
+    pub(super) fn emit_move(&mut self, to: u8, from: u8) {
+        if to != from {
+            self.emit(Opcode::Move, to, from, 0);
+        }
+    }
+
+    pub(super) fn emit_nils(&mut self, first: u8, count: u8) {
+        let follows_label = self.last_label == Some(self.pc());
+        match (self.prototype.code.last_mut(), self.prototype.lines.last()) {
+            (Some(last @ Instruction { opcode: Opcode::LoadNil, .. }), Some(&line))
+                if !follows_label && line != GLUE && last.a + last.b == first =>
+            {
+                last.b += count;
+            }
+            _ => self.emit(Opcode::LoadNil, first, count, 0),
+        }
+    }
+
+    pub(super) fn emit_literal(&mut self, to: u8, literal: Literal) {
+        if literal == Literal::Nil {
+            return self.emit_nils(to, 1);
+        }
+        let k = self.constant(literal);
+        self.emit_k(Opcode::LoadConst, to, 0, 0, k);
+    }
+
+    /// Makes the frame reach `count` registers past those in use.
+    pub(super) fn make_room(&mut self, count: usize) -> Result<()> {
+        let needed = usize::from(self.free) + count;
+        if needed > self.prototype.registers.into() {
+            let limit = if self.unit.version == Version::Lua54 { 254 } else { 255 };
+            if needed > limit {
+                let line = self.function.first_line;
+                return self.error(&register_limit_message(self.unit.version, line));
+            }
+            self.prototype.registers = needed as u8;
+        }
+        Ok(())
+    }
+
+    /// Takes `count` registers, and returns the first.
+    pub(super) fn reserve(&mut self, count: usize) -> Result<u8> {
+        self.make_room(count)?;
+        let first = self.free;
+        self.free += count as u8;
+        Ok(first)
+    }
+
+    pub(super) fn new_label(&mut self) -> Label {
+        self.labels.push(0);
+        Label(self.labels.len() as u32 - 1)
+    }
+
+    pub(super) fn bind(&mut self, label: Label) {
+        self.labels[label.0 as usize] = self.pc();
+        self.last_label = Some(self.pc());
+    }
+
+    pub(super) fn label_here(&mut self) -> Label {
+        let label = self.new_label();
+        self.bind(label);
+        label
+    }
+
+    /// Whether anything may run into the next instruction.
+    pub(super) fn is_reachable(&self) -> bool {
+        self.last_label == Some(self.pc())
+            || self.prototype.code.last().is_none_or(|last| last.opcode.falls_through())
+    }
+
+    /// Turns labels into places. A jump to a jump goes straight to where that one leads; working
+    /// from the end makes one step enough.
+    pub(super) fn resolve_jumps(&mut self) {
+        let code = &mut self.prototype.code;
+        for pc in (0..code.len()).rev() {
+            let Instruction { opcode, target: label, .. } = code[pc];
+            let direction = opcode.operands().target;
+            if direction == Operand::Unused {
+                continue;
+            }
+            let place = self.labels[label as usize];
+            let next = code[place as usize];
+            // The exits of `for` loops stay put, so that each loop keeps its shape.
+            let threads = direction == Operand::Forward
+                && next.opcode == Opcode::Jump
+                && !matches!(opcode, Opcode::ForPrepare | Opcode::IterTest);
+            code[pc].target = if threads { next.target } else { place };
+        }
+    }
+
+    pub(super) fn constant_slot(&mut self, literal: Literal) -> &mut ConstantSlot {
+        self.constants.entry(literal.into()).or_insert_with(|| {
+            let (index, strings_before) = (self.prototype.constants.len(), self.string_constants);
+            self.prototype.constants.push(match literal {
+                Literal::Nil => Constant::Nil,
+                Literal::Boolean(boolean) => Constant::Boolean(boolean),
+                Literal::Integer(integer) => Constant::Integer(integer),
+                Literal::Float(float) => Constant::Float(float),
+                Literal::String(symbol) => {
+                    self.string_constants += 1;
+                    Constant::String(self.unit.symbols.bytes(symbol).clone())
+                }
+            });
+            ConstantSlot { index: index as i32, strings_before, template: None }
+        })
+    }
+
+    pub(super) fn constant(&mut self, literal: Literal) -> i32 {
+        self.constant_slot(literal).index
+    }
+
+    pub(super) fn name_constant(&mut self, name: Symbol) -> i32 {
+        self.constant(Literal::String(name))
+    }
+}

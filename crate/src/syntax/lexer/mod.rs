@@ -1,0 +1,243 @@
+//! Bytes to tokens, one at a time.
+
+mod strings;
+mod token;
+
+pub use strings::push_utf8;
+pub use token::{Kind, Token};
+
+use super::ast::Literal;
+use super::{Result, Span, Symbols, SyntaxError};
+use crate::number;
+
+pub struct Lexer<'a> {
+    source: &'a [u8],
+    position: usize,
+    /// Where the token being read starts.
+    start: usize,
+    /// The line at `position`.
+    pub line: u32,
+    pub symbols: Symbols,
+    /// The decoded part of the string being read.
+    decoded: Vec<u8>,
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+fn is_line_break(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(source: &'a [u8]) -> Self {
+        let symbols = Symbols::new();
+        Self { source, position: 0, start: 0, line: 1, symbols, decoded: Vec::new() }
+    }
+
+    /// Reads the next token into `token`.
+    pub fn read(&mut self, token: &mut Token) -> Result<()> {
+        self.skip_blanks()?;
+        self.start = self.position;
+        token.kind = match self.rest() {
+            [] => Kind::Eof,
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                let word = self.take_while(is_name_byte);
+                Kind::keyword(word).unwrap_or_else(|| {
+                    token.value = Literal::String(self.symbols.intern(word));
+                    Kind::Name
+                })
+            }
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+                token.value = self.numeral()?;
+                Kind::Number
+            }
+            [b'"' | b'\'', ..] | [b'[', b'[' | b'=', ..] => {
+                token.value = Literal::String(self.string()?);
+                Kind::String
+            }
+            rest => {
+                let (kind, length) = mark(rest);
+                self.position += length;
+                kind
+            }
+        };
+        token.span = self.span();
+        Ok(())
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.source[self.position..]
+    }
+
+    fn span(&self) -> Span {
+        (self.start as u32, self.position as u32)
+    }
+
+    fn eat(&mut self, accepts: impl Fn(u8) -> bool) -> bool {
+        let found = self.source.get(self.position).is_some_and(|&byte| accepts(byte));
+        self.position += usize::from(found);
+        found
+    }
+
+    fn take_while(&mut self, accepts: impl Fn(u8) -> bool) -> &'a [u8] {
+        let rest = self.rest();
+        let length = rest.iter().position(|&byte| !accepts(byte)).unwrap_or(rest.len());
+        self.position += length;
+        &rest[..length]
+    }
+
+    /// CR and LF count as one break when they are side by side, in either order.
+    fn eat_line_break(&mut self) -> bool {
+        self.position += match self.rest() {
+            [b'\r', b'\n', ..] | [b'\n', b'\r', ..] => 2,
+            [b'\r' | b'\n', ..] => 1,
+            _ => return false,
+        };
+        self.line += 1;
+        true
+    }
+
+    #[inline(always)]
+    fn skip_spaces(&mut self) {
+        loop {
+            self.take_while(|byte| matches!(byte, b' ' | b'\t' | b'\x0b' | b'\x0c'));
+            if !self.eat_line_break() {
+                return;
+            }
+        }
+    }
+
+    fn skip_blanks(&mut self) -> Result<()> {
+        loop {
+            self.skip_spaces();
+            if !self.rest().starts_with(b"--") {
+                return Ok(());
+            }
+            self.start = self.position;
+            self.position += 2;
+            if let Some(level) = self.long_bracket() {
+                self.long_text(level, "comment")?;
+            } else {
+                self.take_while(|byte| !is_line_break(byte));
+            }
+        }
+    }
+
+    /// Takes whatever looks like part of a numeral, and only then asks whether it is one.
+    fn numeral(&mut self) -> Result<Literal> {
+        let digits = self.rest().strip_prefix(b".").unwrap_or(self.rest());
+        let is_hex = matches!(digits, [b'0', b'x' | b'X', ..]);
+        self.position = self.source.len() - digits.len() + if is_hex { 2 } else { 0 };
+        let exponent = if is_hex { b'p' } else { b'e' };
+        loop {
+            if self.eat(|byte| byte.to_ascii_lowercase() == exponent) {
+                self.eat(|byte| matches!(byte, b'+' | b'-'));
+            } else if !self.eat(|byte| byte.is_ascii_hexdigit() || byte == b'.') {
+                break;
+            }
+        }
+        self.eat(is_name_byte);
+        let text = &self.source[self.start..self.position];
+        let number = number::parse(text).ok_or_else(|| self.error("malformed number").near(text))?;
+        Ok(number.into())
+    }
+
+    fn error(&self, message: &str) -> Box<SyntaxError> {
+        SyntaxError::new(message, self.line, self.span())
+    }
+
+    pub fn text(&self, span: Span) -> &'a [u8] {
+        &self.source[span.0 as usize..span.1 as usize]
+    }
+
+    #[cold]
+    pub fn error_near(&self, message: &str, token: &Token) -> Box<SyntaxError> {
+        let error = SyntaxError::new(message, self.line, token.span);
+        let text = self.text(token.span);
+        match (token.kind, token.value, text) {
+            (Kind::Eof, ..) => error.near_end(),
+            (Kind::String, Literal::String(value), _) => {
+                let level = text[1..].iter().take_while(|&&byte| byte == b'=').count();
+                let width = if text[0] == b'[' { level + 2 } else { 1 };
+                let (open, close) = (&text[..width], &text[text.len() - width..]);
+                error.near(&[open, self.symbols.bytes(value), close].concat())
+            }
+            (Kind::Stray, _, [0]) => error,
+            (Kind::Stray, _, [byte]) if !byte.is_ascii_graphic() => {
+                error.near(format!("<\\{byte}>").as_bytes())
+            }
+            _ => error.near(text),
+        }
+    }
+}
+
+/// The operator or punctuation at the start of `text`, and its length.
+fn mark(text: &[u8]) -> (Kind, usize) {
+    match text {
+        [b'.', b'.', b'.', ..] => (Kind::Ellipsis, 3),
+        [b'.', b'.', ..] => (Kind::Concat, 2),
+        [b'.', ..] => (Kind::Dot, 1),
+        [b'/', b'/', ..] => (Kind::DoubleSlash, 2),
+        [b'/', ..] => (Kind::Slash, 1),
+        [b'<', b'<', ..] => (Kind::ShiftLeft, 2),
+        [b'<', b'=', ..] => (Kind::LessEqual, 2),
+        [b'<', ..] => (Kind::Less, 1),
+        [b'>', b'>', ..] => (Kind::ShiftRight, 2),
+        [b'>', b'=', ..] => (Kind::GreaterEqual, 2),
+        [b'>', ..] => (Kind::Greater, 1),
+        [b'=', b'=', ..] => (Kind::Equal, 2),
+        [b'=', ..] => (Kind::Assign, 1),
+        [b'~', b'=', ..] => (Kind::NotEqual, 2),
+        [b'~', ..] => (Kind::Tilde, 1),
+        [b':', b':', ..] => (Kind::DoubleColon, 2),
+        [b':', ..] => (Kind::Colon, 1),
+        [b'+', ..] => (Kind::Plus, 1),
+        [b'-', ..] => (Kind::Minus, 1),
+        [b'*', ..] => (Kind::Star, 1),
+        [b'%', ..] => (Kind::Percent, 1),
+        [b'^', ..] => (Kind::Caret, 1),
+        [b'#', ..] => (Kind::Hash, 1),
+        [b'&', ..] => (Kind::Ampersand, 1),
+        [b'|', ..] => (Kind::Bar, 1),
+        [b'(', ..] => (Kind::OpenParen, 1),
+        [b')', ..] => (Kind::CloseParen, 1),
+        [b'{', ..] => (Kind::OpenBrace, 1),
+        [b'}', ..] => (Kind::CloseBrace, 1),
+        [b'[', ..] => (Kind::OpenBracket, 1),
+        [b']', ..] => (Kind::CloseBracket, 1),
+        [b';', ..] => (Kind::Semicolon, 1),
+        [b',', ..] => (Kind::Comma, 1),
+        _ => (Kind::Stray, 1),
+    }
+}
+
+/// An error about the list item that ends at byte `end`, for limits that are only met after
+/// parsing. As in real Lua, it is near the token after the item and its separator.
+#[cold]
+pub fn error_after(source: &[u8], end: u32, message: &str) -> Box<SyntaxError> {
+    let mut lexer = Lexer::new(source);
+    let mut token = Token::NONE;
+    let mut separated = false;
+    while lexer.read(&mut token).is_ok() && token.kind != Kind::Eof {
+        if token.span.0 >= end {
+            if separated || !matches!(token.kind, Kind::Comma | Kind::CloseParen) {
+                break;
+            }
+            separated = true;
+        }
+    }
+    let mut error = lexer.error_near(message, &token);
+    error.incomplete = false;
+    error
+}

@@ -1,0 +1,24 @@
+//! Source text to a tree whose names are resolved.
+//!
+//! Scopes are resolved and constants folded while parsing, because Lua reports whichever error
+//! comes first in the text, and whether a `<const>` local is a constant decides what is captured.
+
+pub mod ast;
+mod error;
+mod folding;
+mod lexer;
+mod occurrence;
+mod parser;
+mod symbols;
+
+pub use error::{SyntaxError, limit_message, register_limit_message};
+pub use lexer::{error_after, push_utf8};
+pub use occurrence::{Access, Environment, EnvironmentKind, Occurrence, Resolution};
+pub use parser::{occurrences, parse};
+pub use symbols::{Symbol, Symbols};
+
+/// The start and end of some source text, in bytes.
+pub type Span = (u32, u32);
+
+/// The error is boxed so that results travel in registers.
+pub type Result<T> = std::result::Result<T, Box<SyntaxError>>;

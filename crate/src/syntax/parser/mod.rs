@@ -1,0 +1,171 @@
+//! A recursive-descent parser. This file holds its state and its view of the tokens.
+
+mod declarations;
+mod expressions;
+mod labels;
+mod scopes;
+mod statements;
+
+use super::ast::{Chunk, Clause, ExprId, Field, Literal, Statement, Tree};
+use super::lexer::{Kind, Lexer, Token};
+use super::{Occurrence, Result, Span, Symbol, SyntaxError};
+use crate::Version;
+use scopes::Scopes;
+
+/// How deeply statements and expressions may nest: what real Lua allows a script's `load`.
+const MAX_DEPTH: u32 = 197;
+
+/// Spans are 32 bits wide, and no byte of source adds more than a few nodes to the tree.
+const MAX_SOURCE: usize = 1 << 30;
+
+pub fn parse(source: &[u8], version: Version) -> Result<Chunk> {
+    let mut parser = Parser::new(source, version, None);
+    let main = parser.main_function()?;
+    Ok(Chunk { tree: parser.tree, symbols: parser.lexer.symbols, main })
+}
+
+/// Every variable name in the source, in order, as far as the first error.
+pub fn occurrences(source: &[u8], version: Version) -> (Vec<Occurrence>, Option<SyntaxError>) {
+    let mut parser = Parser::new(source, version, Some(Vec::new()));
+    let error = parser.main_function().err().map(|error| *error);
+    (parser.occurrences.unwrap_or_default(), error)
+}
+
+#[derive(Clone, Copy)]
+struct Name {
+    symbol: Symbol,
+    span: Span,
+}
+
+struct Parser<'a> {
+    version: Version,
+    lexer: Lexer<'a>,
+    source_length: usize,
+    token: Token,
+    lookahead: Option<Token>,
+    /// The span of the token before the current one, and the line that it ended on.
+    last_span: Span,
+    last_line: u32,
+    depth: u32,
+    tree: Tree,
+    scopes: Scopes,
+    occurrences: Option<Vec<Occurrence>>,
+
+    // The items so far of the lists being read, innermost last.
+    open_expressions: Vec<ExprId>,
+    open_fields: Vec<Field>,
+    open_statements: Vec<Statement>,
+    open_clauses: Vec<Clause>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a [u8], version: Version, occurrences: Option<Vec<Occurrence>>) -> Self {
+        let mut tree = Tree::default();
+        Self {
+            version,
+            lexer: Lexer::new(source),
+            source_length: source.len(),
+            token: Token::NONE,
+            lookahead: None,
+            last_span: (0, 0),
+            last_line: 1,
+            depth: 0,
+            scopes: Scopes::new(&mut tree),
+            tree,
+            occurrences,
+            open_expressions: Vec::new(),
+            open_fields: Vec::new(),
+            open_statements: Vec::new(),
+            open_clauses: Vec::new(),
+        }
+    }
+
+    fn is_55(&self) -> bool {
+        self.version >= Version::Lua55
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        self.last_span = self.token.span;
+        self.last_line = self.lexer.line;
+        match self.lookahead.take() {
+            Some(token) => self.token = token,
+            None => self.lexer.read(&mut self.token)?,
+        }
+        Ok(())
+    }
+
+    /// The kind of the token after the current one.
+    fn peek(&mut self) -> Result<Kind> {
+        let mut token = Token::NONE;
+        self.lexer.read(&mut token)?;
+        self.lookahead = Some(token);
+        Ok(token.kind)
+    }
+
+    fn at(&self, kind: Kind) -> bool {
+        self.token.kind == kind
+    }
+
+    fn eat(&mut self, kind: Kind) -> Result<bool> {
+        if self.at(kind) { self.advance().map(|()| true) } else { Ok(false) }
+    }
+
+    fn expect(&mut self, kind: Kind) -> Result<()> {
+        if self.at(kind) { self.advance() } else { Err(self.expected(kind)) }
+    }
+
+    fn expect_closing(&mut self, closer: Kind, opener: Kind, opened_on: u32) -> Result<()> {
+        if self.at(closer) || opened_on == self.lexer.line {
+            return self.expect(closer);
+        }
+        let (closer, opener) = (closer.describe(), opener.describe());
+        Err(self.error(&format!("{closer} expected (to close {opener} at line {opened_on})")))
+    }
+
+    fn name(&mut self) -> Result<Name> {
+        let Token { kind: Kind::Name, span, value: Literal::String(symbol) } = self.token else {
+            return Err(self.expected(Kind::Name));
+        };
+        self.advance()?;
+        Ok(Name { symbol, span })
+    }
+
+    /// A name that the source implies without spelling it.
+    fn implicit_name(&mut self, text: &str, span: Span) -> Name {
+        Name { symbol: self.lexer.symbols.intern(text.as_bytes()), span }
+    }
+
+    fn text_of(&self, symbol: Symbol) -> &str {
+        self.lexer.symbols.name(symbol)
+    }
+
+    /// From `start` to the end of the last token read.
+    fn span_from(&self, start: u32) -> Span {
+        (start, self.last_span.1)
+    }
+
+    fn descend(&mut self) -> Result<()> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err(SyntaxError::new(SyntaxError::TOO_DEEP, self.lexer.line, self.token.span));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn expected(&self, kind: Kind) -> Box<SyntaxError> {
+        self.error(&format!("{} expected", kind.describe()))
+    }
+
+    #[cold]
+    fn error(&self, message: &str) -> Box<SyntaxError> {
+        self.lexer.error_near(message, &self.token)
+    }
+
+    /// An error in what the source means, which quotes no token.
+    #[cold]
+    fn semantic_error(&self, message: &str, span: Span) -> Box<SyntaxError> {
+        let line = if self.is_55() { self.last_line } else { self.lexer.line };
+        SyntaxError::new(message, line, span)
+    }
+}
