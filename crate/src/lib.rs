@@ -4,7 +4,11 @@ pub mod version;
 
 pub mod number;
 
+pub mod syntax;
+
 pub mod bytecode;
+
+pub mod compile;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;

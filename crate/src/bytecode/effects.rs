@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::{CaptureSource, Instruction, OPEN, Opcode, Operand, Prototype};
 
-/// A set of registers. It has room for the windows of unverified code, which may pass 255.
+/// A set of registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Registers {
     bits: [u64; 4],
-    /// One past the highest register.
+    /// One past the highest register. In unverified code it may lie beyond `bits`.
     end: usize,
 }
 
@@ -71,7 +71,8 @@ pub fn effects(prototype: &Prototype, pc: usize) -> Effects {
         }
     }
 
-    let from_a = |offsets: Range<usize>| usize::from(a) + offsets.start..usize::from(a) + offsets.end;
+    let from_a =
+        |offsets: Range<usize>| usize::from(a) + offsets.start..usize::from(a) + offsets.end;
     let results = |count: u8| from_a(0..if count == OPEN { 1 } else { count.into() });
     let arguments = |extra: usize| match pc.checked_sub(1).map(|before| prototype.code[before]) {
         Some(producer) if b == OPEN => a.into()..usize::from(producer.a) + 1,
@@ -130,6 +131,18 @@ impl Opcode {
 }
 
 impl Instruction {
+    /// What each of `a`, `b`, `c`, `k` and `target` means, and its value.
+    pub fn fields(self) -> [(Operand, i64); 5] {
+        let operands = self.opcode.operands();
+        [
+            (operands.a, self.a.into()),
+            (operands.b, self.b.into()),
+            (operands.c, self.c.into()),
+            (operands.k, self.k.into()),
+            (operands.target, self.target.into()),
+        ]
+    }
+
     pub fn jump_target(self) -> Option<usize> {
         (self.opcode.operands().target != Operand::Unused).then_some(self.target as usize)
     }

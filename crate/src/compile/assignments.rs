@@ -14,7 +14,12 @@ struct Place {
 }
 
 impl Generator<'_> {
-    pub(super) fn assign(&mut self, at: &Statement, targets: &[ExprId], values: &[ExprId]) -> Result<()> {
+    pub(super) fn assign(
+        &mut self,
+        at: &Statement,
+        targets: &[ExprId],
+        values: &[ExprId],
+    ) -> Result<()> {
         if let (&[target], &[value]) = (targets, values) {
             let place = self.place(target)?;
             return self.assign_expression(place, value, at.line);
@@ -135,7 +140,9 @@ impl Generator<'_> {
     pub(super) fn set(&mut self, table: Value, key: Value, value: Value) -> Result<()> {
         let literal: Option<Literal> = self.expr(value.source).literal();
         let (opcode, a, c, k) = match (self.key(key.source), literal) {
-            (Key::Name(name), _) => (Opcode::SetField, self.load(value)?, 0, self.name_constant(name)),
+            (Key::Name(name), _) => {
+                (Opcode::SetField, self.load(value)?, 0, self.name_constant(name))
+            }
             (Key::Item(item), _) => (Opcode::SetItem, self.load(value)?, 0, item),
             (Key::Other, None) => (Opcode::SetIndex, self.load(value)?, self.load(key)?, 0),
             (Key::Other, Some(literal)) => {

@@ -69,7 +69,12 @@ impl Generator<'_> {
     }
 
     /// Pushes exactly `wanted` values, which are at most 200. Missing ones are nil, set on `line`.
-    pub(super) fn push_adjusted(&mut self, items: &[ExprId], wanted: usize, line: u32) -> Result<u8> {
+    pub(super) fn push_adjusted(
+        &mut self,
+        items: &[ExprId],
+        wanted: usize,
+        line: u32,
+    ) -> Result<u8> {
         let first = self.free;
         let mut missing = wanted;
         for (index, &item) in items.iter().enumerate() {

@@ -145,7 +145,9 @@ impl Generator<'_> {
         const LESS: [Opcode; 3] = [JumpLt, JumpLtInt, JumpGtInt];
         const LESS_EQUAL: [Opcode; 3] = [JumpLe, JumpLeInt, JumpGeInt];
         let ([general, integer_right, integer_left], left, right) = match comparison {
-            Comparison::Equal | Comparison::NotEqual => ([JumpEq, JumpEqInt, JumpEqInt], left, right),
+            Comparison::Equal | Comparison::NotEqual => {
+                ([JumpEq, JumpEqInt, JumpEqInt], left, right)
+            }
             Comparison::Less => (LESS, left, right),
             Comparison::LessEqual => (LESS_EQUAL, left, right),
             Comparison::Greater => (LESS, right, left),

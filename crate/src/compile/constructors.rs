@@ -11,7 +11,12 @@ const MAX_BATCH: u8 = 50;
 
 impl Generator<'_> {
     /// Builds the table in a new temporary.
-    pub(super) fn constructor(&mut self, id: ExprId, fields: List<Field>, end_line: u32) -> Result<u8> {
+    pub(super) fn constructor(
+        &mut self,
+        id: ExprId,
+        fields: List<Field>,
+        end_line: u32,
+    ) -> Result<u8> {
         let (fields, open_item) = match &self.unit.tree.fields[fields] {
             [rest @ .., Field { key: None, value, .. }] if self.expr(*value).is_multiple() => {
                 (rest, Some(*value))
@@ -37,7 +42,9 @@ impl Generator<'_> {
                 (stored, waiting, self.free) = (stored + i32::from(waiting), 0, table + 1);
             }
             match field.key {
-                Some(key) => self.keyed_field(Value { source: id, register: Some(table) }, key, field)?,
+                Some(key) => {
+                    self.keyed_field(Value { source: id, register: Some(table) }, key, field)?
+                }
                 None => {
                     self.push(field.value)?;
                     waiting += 1;

@@ -70,7 +70,13 @@ impl Generator<'_> {
         self.emit_comparison(opcode, [a, 0, 0], 0, to);
     }
 
-    pub(super) fn emit_comparison(&mut self, opcode: Opcode, [a, b, c]: [u8; 3], k: i32, to: Label) {
+    pub(super) fn emit_comparison(
+        &mut self,
+        opcode: Opcode,
+        [a, b, c]: [u8; 3],
+        k: i32,
+        to: Label,
+    ) {
         self.append(Instruction { opcode, a, b, c, k, target: to.0 });
     }
 

@@ -94,7 +94,9 @@ impl Generator<'_> {
     pub(super) fn table_value(&mut self, id: ExprId) -> Result<Value> {
         let table = self.expr(id);
         match table.kind {
-            ExprKind::Upvalue(..) if !table.parenthesized => Ok(Value { source: id, register: None }),
+            ExprKind::Upvalue(..) if !table.parenthesized => {
+                Ok(Value { source: id, register: None })
+            }
             _ => self.value(id),
         }
     }
@@ -230,7 +232,9 @@ impl Generator<'_> {
             return Ok(());
         }
         let (opcode, b, c, k) = match (self.key(key.source), self.unloaded_upvalue(table)) {
-            (Key::Name(name), Some(index)) => (Opcode::GetUpField, index, 0, self.name_constant(name)),
+            (Key::Name(name), Some(index)) => {
+                (Opcode::GetUpField, index, 0, self.name_constant(name))
+            }
             (Key::Name(name), None) => {
                 (Opcode::GetField, self.load_named(table)?, 0, self.name_constant(name))
             }
@@ -253,7 +257,9 @@ impl Generator<'_> {
         };
         let (operand, number, flipped) = match (constant(left), constant(right)) {
             (_, Some(number)) => (left, number, false),
-            (Some(number), _) if matches!(op, BinaryOp::Add | BinaryOp::Mul) => (right, number, true),
+            (Some(number), _) if matches!(op, BinaryOp::Add | BinaryOp::Mul) => {
+                (right, number, true)
+            }
             _ => {
                 let b = self.load(left)?;
                 let c = self.load_named(right)?;

@@ -5,7 +5,9 @@ use super::conditions::Branch;
 use super::emit::{GLUE, Label};
 use super::statements::Closing;
 use crate::bytecode::Opcode;
-use crate::syntax::ast::{Block, Clause, ForLoop, List, Literal, Statement, StatementKind, Variable};
+use crate::syntax::ast::{
+    Block, Clause, ForLoop, List, Literal, Statement, StatementKind, Variable,
+};
 use crate::syntax::{Result, Span};
 
 /// Where `break` goes, and how many to-be-closed variables are in scope there.
@@ -124,7 +126,8 @@ impl Generator<'_> {
         self.make_room(3)?;
         let (state, named) = parts.variables.split_at(parts.hidden.into());
         self.declare_state(state, base, if state.len() == 4 { &[0, 1, 2, 3] } else { &[0, 1, 3] });
-        self.closing.extend(state.ids().next().map(|variable| Closing { variable, register: base }));
+        self.closing
+            .extend(state.ids().next().map(|variable| Closing { variable, register: base }));
         self.emit(Opcode::IterPrepare, base, 0, 0);
 
         let (head, exit) = (self.label_here(), self.enter_loop());

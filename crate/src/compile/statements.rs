@@ -140,7 +140,12 @@ impl Generator<'_> {
         Ok(())
     }
 
-    fn local(&mut self, at: &Statement, variables: List<Variable>, values: &[ExprId]) -> Result<()> {
+    fn local(
+        &mut self,
+        at: &Statement,
+        variables: List<Variable>,
+        values: &[ExprId],
+    ) -> Result<()> {
         let first = self.push_adjusted(values, variables.len(), at.line)?;
         self.declare_all(variables, first);
         for id in variables.ids() {

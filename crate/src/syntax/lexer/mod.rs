@@ -149,7 +149,8 @@ impl<'a> Lexer<'a> {
         }
         self.eat(is_name_byte);
         let text = &self.source[self.start..self.position];
-        let number = number::parse(text).ok_or_else(|| self.error("malformed number").near(text))?;
+        let number =
+            number::parse(text).ok_or_else(|| self.error("malformed number").near(text))?;
         Ok(number.into())
     }
 

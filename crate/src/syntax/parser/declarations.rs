@@ -300,7 +300,11 @@ impl Parser<'_> {
         let function = self.function_body(start, self.lexer.line, None)?;
         let lists = &mut self.tree.expression_lists;
         let (targets, values) = (lists.add_list(&[target]), lists.add_list(&[function]));
-        self.add_statement(StatementKind::Define { targets, values, check_line: line }, start, line);
+        self.add_statement(
+            StatementKind::Define { targets, values, check_line: line },
+            start,
+            line,
+        );
         Ok(())
     }
 }

@@ -114,7 +114,11 @@ impl Parser<'_> {
         let (labels, block) = (&mut self.scopes.function.labels, &mut self.scopes.block.labels);
         let entry = labels.names.entry(name.symbol).or_default();
         if let Some((_, first)) = entry.defined.replace((label, line)) {
-            return Err(self.name_error("label '", name, &format!("' already defined on line {first}")));
+            return Err(self.name_error(
+                "label '",
+                name,
+                &format!("' already defined on line {first}"),
+            ));
         }
         labels.visible.push(name.symbol);
         let variables = &self.scopes.active[..in_scope];

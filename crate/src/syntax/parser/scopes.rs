@@ -143,7 +143,8 @@ impl Parser<'_> {
         if !self.is_55() {
             self.count_local()?;
         }
-        let variable = Variable { function_depth: self.scopes.depth(), ..Variable::new(name, kind) };
+        let variable =
+            Variable { function_depth: self.scopes.depth(), ..Variable::new(name, kind) };
         let id = self.tree.variables.add(variable);
         if self.occurrences.is_some() && self.is_spelled(name) {
             self.record(name.span, Access::Declare, Some(id));
@@ -343,7 +344,11 @@ impl Parser<'_> {
                 VariableKind::Parameter | VariableKind::VarargTable => EnvironmentKind::Parameter,
                 _ => EnvironmentKind::Local,
             };
-            Environment { kind, declaration: variable.declaration(), is_upvalue: is_upvalue(variable) }
+            Environment {
+                kind,
+                declaration: variable.declaration(),
+                is_upvalue: is_upvalue(variable),
+            }
         });
         let declaration = variable.and_then(Variable::declaration);
         if let Some(occurrences) = &mut self.occurrences {

@@ -39,8 +39,8 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self) -> Result<()> {
-        let (start, line) = (self.token.span.0, self.lexer.line);
-        let kind = match self.token.kind {
+        let (first, start, line) = (self.token.kind, self.token.span.0, self.lexer.line);
+        let kind = match first {
             Kind::Semicolon => return self.advance(),
             Kind::Function => return self.function_statement(start, line),
             Kind::Local => return self.local_statement(start),
@@ -175,7 +175,11 @@ impl Parser<'_> {
         self.leave_block(outer)?;
 
         let parts = ForLoop { variables, hidden, values, body, do_line, step_line };
-        Ok(if is_numeric { StatementKind::NumericFor(parts) } else { StatementKind::GenericFor(parts) })
+        Ok(if is_numeric {
+            StatementKind::NumericFor(parts)
+        } else {
+            StatementKind::GenericFor(parts)
+        })
     }
 
     fn loop_variables(&mut self, first: Name, hidden: u8) -> Result<List<Variable>> {
