@@ -1,0 +1,3 @@
+import { measure } from "./measure.js";
+
+process.once("message", async (job) => process.send(await measure(job), () => process.exit()));

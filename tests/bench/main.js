@@ -1,0 +1,83 @@
+import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { findRealLua, versions } from "../support/command.js";
+import { engines as jsEngines } from "./engines.js";
+import { chromiumHost, measureNative, nodeHost } from "./hosts.js";
+import { libraryFolder, programs } from "./programs.js";
+import { formatRow, formatSummary, heading } from "./report.js";
+
+const usage = `Usage: npm run bench -- [options] [parts of program names]
+  --engines a,b  of lunette, interpreter (lunette with jit: false), wasmoon, fengari, native
+  --runs n       timed runs after the warm-up (default 5)
+  --chromium     run in Chromium instead of Node
+  --json file    also write every time to a file`;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    engines: { type: "string" },
+    runs: { type: "string", default: "5" },
+    chromium: { type: "boolean" },
+    json: { type: "string" },
+    help: { type: "boolean" },
+  },
+});
+
+const known = [...Object.keys(jsEngines), "native"];
+const present = known.filter((engine) => engine !== "native" || versions.some(findRealLua));
+const engines = values.engines?.split(",") ?? present;
+const runs = Number(values.runs);
+const chosen = programs.filter(
+  ({ name }) => positionals.length === 0 || positionals.some((part) => name.includes(part)),
+);
+const understood = chosen.length > 0 && runs > 0 && engines.every((name) => known.includes(name));
+if (values.help || !understood) {
+  console.log(usage);
+  process.exit(values.help ? 0 : 1);
+}
+
+const host = values.chromium ? await chromiumHost() : nodeHost();
+const require = createRequire(import.meta.url);
+const peers = ["wasmoon", "fengari"].map((n) => `${n} ${require(`${n}/package.json`).version}`);
+console.log(`${host.name}, ${cpus()[0]?.model}; ${peers.join(", ")}
+Milliseconds, and speed relative to wasmoon. Every run has a fresh Lua state.
+Warm: the fastest later run, compiling included. Cold: from loading the engine to the first result.`);
+
+const rows = [];
+const notes = [];
+console.log(heading("Warm", engines));
+for (const program of chosen) {
+  if (program.missing) {
+    notes.push(`${program.name} was left out: ${program.missing} is not in ${libraryFolder}`);
+    continue;
+  }
+  const row = { program: { name: program.name, group: program.group }, times: {} };
+  for (const engine of engines) {
+    const time = await (engine === "native" ? measureNative : host.measure)({
+      engine,
+      program,
+      runs,
+    });
+    row.times[engine] = time;
+    if (!time.failure) continue;
+    notes.push(`${engine}, ${program.name}: ${time.failure}: ${time.detail.split("\n")[0]}`);
+    // Fengari is Lua 5.3 with 32-bit integers, so some of its answers are known to differ.
+    if (engine !== "fengari" && time.failure !== "n/a") process.exitCode = 1;
+  }
+  rows.push(row);
+  console.log(formatRow(row, engines, "warm"));
+}
+await host.close();
+
+const report = [
+  ...formatSummary(rows, engines, "warm"),
+  heading("Cold", engines),
+  ...rows.map((row) => formatRow(row, engines, "cold")),
+  ...formatSummary(rows, engines, "cold"),
+  "",
+  ...notes,
+];
+console.log(report.join("\n"));
+if (values.json) writeFileSync(values.json, JSON.stringify({ host: host.name, rows }, null, 2));

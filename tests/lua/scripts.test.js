@@ -1,0 +1,12 @@
+import { describe, expect, test } from "vitest";
+import { configurations, runPackage } from "../support/package.js";
+import { findScripts, judge } from "./script.js";
+
+const scripts = findScripts();
+
+describe.each(["interpreter", "jit", "compile", "exits"])("%s", (configuration) => {
+  test.each(scripts)("$name under $version", async (script) => {
+    const options = { ...configurations[configuration], version: script.version };
+    expect(judge(script, await runPackage(options, script.source))).toBe("");
+  });
+});
