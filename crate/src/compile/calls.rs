@@ -54,7 +54,7 @@ impl Generator<'_> {
 
     /// Pushes every value of a list. Returns how many there are from `first` on, or [`OPEN`].
     fn push_all(&mut self, list: List<ExprId>, first: u8) -> Result<u8> {
-        let items = &self.unit.tree.expression_lists[list];
+        let items = &self.tree.expression_lists[list];
         for (index, &item) in items.iter().enumerate() {
             if index + 1 == items.len() && self.expr(item).is_multiple() {
                 self.spread(item, OPEN)?;
@@ -96,7 +96,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn vararg(&mut self, to: u8, count: u8) -> Result<()> {
-        let variables = &self.unit.tree.variables;
+        let variables = &self.tree.variables;
         // Once there is a vararg table, `...` shows whatever was stored in it.
         let Some(id) = self.function.vararg_table.filter(|&id| variables[id].whole_uses > 0) else {
             self.emit(Opcode::Vararg, to, count, 0);
@@ -115,7 +115,7 @@ impl Generator<'_> {
     pub(super) fn return_statement(&mut self, at: &Statement, values: List<ExprId>) -> Result<()> {
         let first = self.free;
         let closes = !self.closing.is_empty();
-        let count = match self.unit.tree.expression_lists[values] {
+        let count = match self.tree.expression_lists[values] {
             [only] if !closes && !self.expr(only).is_multiple() => {
                 let value = self.value(only)?;
                 self.locate(at.line, at.span);

@@ -73,19 +73,19 @@ impl Generator<'_> {
 
     /// A run of `and`s or of `or`s.
     fn logical_branch(&mut self, id: ExprId, stops_at: bool, branch: Branch) -> Result<()> {
-        let outer_links = self.shared.chains.len();
+        let outer_links = self.chains.len();
         let mut operand = id;
         while let ExprKind::Logical { stops_at: same, left, .. } = self.expr(operand).kind
             && same == stops_at
         {
-            self.shared.chains.push(operand);
+            self.chains.push(operand);
             operand = left;
         }
         // Stopping early either takes the branch or skips past it.
         let skip = (stops_at != branch.when).then(|| self.new_label());
         let stop = skip.map_or(branch, |skip| Branch::new(stops_at, skip, branch.line));
-        while self.shared.chains.len() > outer_links
-            && let Some(link) = self.shared.chains.pop()
+        while self.chains.len() > outer_links
+            && let Some(link) = self.chains.pop()
             && let ExprKind::Logical { right, .. } = self.expr(link).kind
         {
             self.branch(operand, Branch { line: self.expr(link).line, ..stop })?;

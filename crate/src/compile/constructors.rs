@@ -4,7 +4,7 @@ use super::Generator;
 use super::expressions::{Key, Value};
 use crate::bytecode::{OPEN, Opcode, TableTemplate};
 use crate::syntax::Result;
-use crate::syntax::ast::{ExprId, Field, List, Literal};
+use crate::syntax::ast::{ExprId, Field, List};
 
 /// The most positional items that wait in registers to be stored at once.
 const MAX_BATCH: u8 = 50;
@@ -17,7 +17,7 @@ impl Generator<'_> {
         fields: List<Field>,
         end_line: u32,
     ) -> Result<u8> {
-        let (fields, open_item) = match &self.unit.tree.fields[fields] {
+        let (fields, open_item) = match &self.tree.fields[fields] {
             [rest @ .., Field { key: None, value, .. }] if self.expr(*value).is_multiple() => {
                 (rest, Some(*value))
             }
@@ -79,7 +79,7 @@ impl Generator<'_> {
             match field.key.map(|key| self.key(key)) {
                 None => template.items += 1,
                 Some(Key::Name(name)) => {
-                    let slot = self.constant_slot(Literal::String(name));
+                    let slot = self.string_slot(name);
                     if slot.template.replace(index) != Some(index) {
                         template.names.push(slot.index as u32);
                     }

@@ -2,41 +2,15 @@
 
 use super::Generator;
 use crate::Version;
-use crate::bytecode::{Constant, Instruction, Opcode, Operand};
+use crate::bytecode::{Instruction, Opcode, Operand};
 use crate::syntax::ast::{ExprId, Literal};
-use crate::syntax::{Result, Span, Symbol, register_limit_message};
+use crate::syntax::{Result, Span, register_limit_message};
 
 /// The line of an instruction that real Lua does not have, and that line hooks therefore skip.
 pub const GLUE: u32 = 0;
 
 #[derive(Clone, Copy)]
 pub struct Label(pub u32);
-
-/// A literal that can be hashed, and that tells `0.0` from `-0.0`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ConstantKey(u8, u64);
-
-#[derive(Clone, Copy)]
-pub struct ConstantSlot {
-    pub index: i32,
-    /// How many strings were constants of the function before this one.
-    pub strings_before: u32,
-    /// The last table template to list this constant as a key.
-    pub template: Option<u32>,
-}
-
-impl From<Literal> for ConstantKey {
-    fn from(literal: Literal) -> Self {
-        match literal {
-            Literal::Nil => Self(0, 0),
-            Literal::Boolean(boolean) => Self(1, boolean.into()),
-            Literal::Integer(integer) => Self(2, integer as u64),
-            // Round floats differ only in their high bits, which a fast hash would not spread.
-            Literal::Float(float) => Self(3, float.to_bits().swap_bytes()),
-            Literal::String(symbol) => Self(4, symbol.index() as u64),
-        }
-    }
-}
 
 impl Generator<'_> {
     pub(super) fn pc(&self) -> u32 {
@@ -110,10 +84,10 @@ impl Generator<'_> {
     pub(super) fn make_room(&mut self, count: usize) -> Result<()> {
         let needed = usize::from(self.free) + count;
         if needed > self.prototype.registers.into() {
-            let limit = if self.unit.version == Version::Lua54 { 254 } else { 255 };
+            let limit = if self.version == Version::Lua54 { 254 } else { 255 };
             if needed > limit {
                 let line = self.function.first_line;
-                return self.error(&register_limit_message(self.unit.version, line));
+                return self.error(&register_limit_message(self.version, line));
             }
             self.prototype.registers = needed as u8;
         }
@@ -168,30 +142,5 @@ impl Generator<'_> {
                 && !matches!(opcode, Opcode::ForPrepare | Opcode::IterTest);
             code[pc].target = if threads { next.target } else { place };
         }
-    }
-
-    pub(super) fn constant_slot(&mut self, literal: Literal) -> &mut ConstantSlot {
-        self.constants.entry(literal.into()).or_insert_with(|| {
-            let (index, strings_before) = (self.prototype.constants.len(), self.string_constants);
-            self.prototype.constants.push(match literal {
-                Literal::Nil => Constant::Nil,
-                Literal::Boolean(boolean) => Constant::Boolean(boolean),
-                Literal::Integer(integer) => Constant::Integer(integer),
-                Literal::Float(float) => Constant::Float(float),
-                Literal::String(symbol) => {
-                    self.string_constants += 1;
-                    Constant::String(self.unit.symbols.bytes(symbol).clone())
-                }
-            });
-            ConstantSlot { index: index as i32, strings_before, template: None }
-        })
-    }
-
-    pub(super) fn constant(&mut self, literal: Literal) -> i32 {
-        self.constant_slot(literal).index
-    }
-
-    pub(super) fn name_constant(&mut self, name: Symbol) -> i32 {
-        self.constant(Literal::String(name))
     }
 }

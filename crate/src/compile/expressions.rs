@@ -42,19 +42,19 @@ fn arithmetic_opcodes(op: BinaryOp) -> (Opcode, Opcode) {
 
 impl Generator<'_> {
     pub(super) fn register_of(&self, variable: VariableId) -> u8 {
-        self.shared.registers[variable.index()]
+        self.registers[variable.index()]
     }
 
     /// The register of an expression that is a local, and not one in a cell.
     pub(super) fn plain_local(&self, id: ExprId) -> Option<u8> {
         let ExprKind::Local(variable) = self.expr(id).kind else { return None };
-        (!self.unit.tree.variables[variable].captured).then(|| self.register_of(variable))
+        (!self.tree.variables[variable].captured).then(|| self.register_of(variable))
     }
 
     /// Whether this is a named vararg for which no table is made.
     pub(super) fn is_bare_vararg(&self, id: ExprId) -> bool {
         let ExprKind::Local(variable) = self.expr(id).kind else { return false };
-        let variable = &self.unit.tree.variables[variable];
+        let variable = &self.tree.variables[variable];
         variable.kind == VariableKind::VarargTable && variable.whole_uses == 0
     }
 
@@ -64,7 +64,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_short(&self, string: Symbol) -> bool {
-        self.unit.symbols.bytes(string).len() <= MAX_SHORT_STRING
+        self.symbols.bytes(string).len() <= MAX_SHORT_STRING
     }
 
     pub(super) fn key(&self, id: ExprId) -> Key {
@@ -113,7 +113,7 @@ impl Generator<'_> {
 
     /// Puts a literal or a variable in a new temporary, on the current line.
     pub(super) fn copy(&mut self, id: ExprId) -> Result<u8> {
-        let span = std::mem::replace(&mut self.span, self.unit.tree.expressions[id].span);
+        let span = std::mem::replace(&mut self.span, self.tree.expressions[id].span);
         let register = self.reserve(1)?;
         self.read(id, register);
         self.span = span;
@@ -146,7 +146,7 @@ impl Generator<'_> {
         match self.expr(id).kind {
             ExprKind::Literal(_) | ExprKind::Local(_) | ExprKind::Upvalue(..) => self.read(id, to),
             ExprKind::Vararg => self.vararg(to, 1)?,
-            ExprKind::Function(function) => self.closure(function, to)?,
+            ExprKind::Function(function) => self.closure(function, to),
             ExprKind::Table { fields, end_line } => {
                 let table = self.constructor(id, fields, end_line)?;
                 self.emit_move(to, table);
@@ -178,18 +178,18 @@ impl Generator<'_> {
 
     /// Suffixes and left-associative operators, each working on the result of the one before.
     fn chain(&mut self, id: ExprId, to: u8) -> Result<()> {
-        let (free, outer_links) = (self.free, self.shared.chains.len());
+        let (free, outer_links) = (self.free, self.chains.len());
         let (mut link, mut first) = (id, self.link_before(id).unwrap_or(id));
         while let Some(before) = self.link_before(first) {
-            self.shared.chains.push(link);
+            self.chains.push(link);
             (link, first) = (first, before);
         }
         let mut left = match self.expr(link).kind {
             ExprKind::Index(..) => self.table_value(first)?,
             _ => self.value(first)?,
         };
-        while self.shared.chains.len() > outer_links
-            && let Some(next) = self.shared.chains.pop()
+        while self.chains.len() > outer_links
+            && let Some(next) = self.chains.pop()
         {
             self.link(link, left, free, free)?;
             self.free = free;
@@ -290,7 +290,7 @@ impl Generator<'_> {
     /// `a .. b .. c` is one instruction, on the line of its last operator.
     fn concat(&mut self, id: ExprId, to: u8) -> Result<()> {
         let first = self.free;
-        let tree = self.unit.tree;
+        let tree = self.tree;
         let split = |id: ExprId| match tree.expressions[id].kind {
             ExprKind::Concat(left, right) => (left, Some(right)),
             _ => (id, None),

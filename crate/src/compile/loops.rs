@@ -34,7 +34,7 @@ impl Generator<'_> {
         self.branch(clause.condition, Branch::new(false, exit, clause.test_line))?;
         self.block(clause.body)?;
         // Where the body ends in jumps, real Lua aims them at the head: no hook sees their `end`.
-        let last = self.unit.tree.statements[clause.body.statements].last().map(|last| last.kind);
+        let last = self.tree.statements[clause.body.statements].last().map(|last| last.kind);
         let ends_in_jumps = matches!(
             last,
             Some(StatementKind::If(..) | StatementKind::While(_) | StatementKind::Label(_))
@@ -69,7 +69,7 @@ impl Generator<'_> {
 
     /// From `for` to the end of the last expression.
     fn header_span(&self, at: &Statement, parts: &ForLoop) -> Span {
-        let last = self.unit.tree.expression_lists[parts.values].last();
+        let last = self.tree.expression_lists[parts.values].last();
         (at.span.0, last.map_or(at.span.1, |&last| self.expr(last).span.1))
     }
 
@@ -85,7 +85,6 @@ impl Generator<'_> {
         let scope = self.enter_scope();
         let first = self.reserve(named.len())?;
         self.declare_all(named, first);
-        self.line = GLUE;
         self.move_into_cells(named);
         self.block(body)?;
         self.forget_scope(scope);
@@ -94,7 +93,7 @@ impl Generator<'_> {
 
     pub(super) fn numeric_for(&mut self, at: &Statement, parts: &ForLoop) -> Result<()> {
         let (scope, base, span) = (self.enter_scope(), self.free, self.header_span(at, parts));
-        for &value in &self.unit.tree.expression_lists[parts.values] {
+        for &value in &self.tree.expression_lists[parts.values] {
             self.push(value)?;
         }
         self.locate(parts.do_line, span);
@@ -117,7 +116,7 @@ impl Generator<'_> {
 
     pub(super) fn generic_for(&mut self, at: &Statement, parts: &ForLoop) -> Result<()> {
         let (scope, span) = (self.enter_scope(), self.header_span(at, parts));
-        let values = &self.unit.tree.expression_lists[parts.values];
+        let values = &self.tree.expression_lists[parts.values];
         let last_line = values.last().map_or(parts.do_line, |&last| self.expr(last).line);
         let base = self.push_adjusted(values, 4, last_line)?;
         self.locate(parts.do_line, span);

@@ -6,6 +6,7 @@
 mod assignments;
 mod calls;
 mod conditions;
+mod constants;
 mod constructors;
 mod emit;
 mod expressions;
@@ -14,59 +15,32 @@ mod loops;
 mod naming;
 mod statements;
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
-
 use crate::Version;
 use crate::bytecode::Prototype;
 pub use crate::syntax::SyntaxError as CompileError;
-use crate::syntax::ast::{Expr, ExprId, Function, Tree};
+use crate::syntax::ast::{Chunk, Expr, ExprId, Function, Id, Tree};
 use crate::syntax::{self, Result, Span, Symbols};
 
 /// The main function of a chunk. It is vararg, and its one capture is `_ENV`.
 pub fn compile(source: &[u8], version: Version) -> std::result::Result<Prototype, CompileError> {
-    let chunk = syntax::parse(source, version).map_err(|error| *error)?;
-    let unit = Unit { source, version, tree: &chunk.tree, symbols: &chunk.symbols };
-    let mut shared = Shared {
-        registers: vec![0; chunk.tree.variables.count()],
-        chains: Vec::new(),
-        integer_key: b"integer index".as_slice().into(),
-        unknown_key: b"?".as_slice().into(),
-    };
-    let main = &chunk.tree.functions[chunk.main];
-    Generator::new(unit, &mut shared, main).generate(None).map_err(|error| *error)
+    let generate = |chunk| Generator::new(source, version, &chunk).generate(chunk.main, None);
+    syntax::parse(source, version).and_then(generate).map_err(|error| *error)
 }
 
-/// What is being compiled.
-#[derive(Clone, Copy)]
-struct Unit<'a> {
+/// Generates one function after another, outer before inner, reusing its buffers.
+struct Generator<'a> {
     source: &'a [u8],
     version: Version,
     tree: &'a Tree,
     symbols: &'a Symbols,
-}
-
-/// Working state that all functions of a chunk share.
-struct Shared {
     /// The register of each variable, once its declaration is compiled.
     registers: Vec<u8>,
-    /// The pending links of the left-leaning chains being compiled, such as `a + b + c`.
-    /// They can be of any length, so they are walked with this stack and not by recursion.
-    chains: Vec<ExprId>,
-    /// What error messages call a key that is not a string.
-    integer_key: Rc<[u8]>,
-    unknown_key: Rc<[u8]>,
-}
+    names: naming::Names,
 
-/// Generates the code of one function.
-struct Generator<'a> {
-    unit: Unit<'a>,
-    shared: &'a mut Shared,
     function: &'a Function,
     prototype: Prototype,
-    constants: FxHashMap<emit::ConstantKey, emit::ConstantSlot>,
-    string_constants: u32,
+    constants: constants::ConstantSlots,
+    inner_functions: Vec<Id<Function>>,
     /// The line and span that the next instruction gets.
     line: u32,
     span: Span,
@@ -83,35 +57,44 @@ struct Generator<'a> {
     /// The to-be-closed variables in scope, outermost first.
     closing: Vec<statements::Closing>,
     loops: Vec<loops::LoopExit>,
+    /// The pending links of the left-leaning chains being compiled, such as `a + b + c`.
+    /// They can be of any length, so they are walked with this stack and not by recursion.
+    chains: Vec<ExprId>,
 }
 
 impl<'a> Generator<'a> {
-    fn new(unit: Unit<'a>, shared: &'a mut Shared, function: &'a Function) -> Self {
+    fn new(source: &'a [u8], version: Version, chunk: &'a Chunk) -> Self {
+        let Chunk { tree, symbols, main } = chunk;
         Self {
-            unit,
-            shared,
-            function,
+            source,
+            version,
+            tree,
+            symbols,
+            registers: vec![0; tree.variables.count()],
+            names: naming::Names::new(symbols),
+            function: &tree.functions[*main],
             prototype: Prototype::default(),
-            constants: FxHashMap::default(),
-            string_constants: 0,
+            constants: constants::ConstantSlots::new(symbols),
+            inner_functions: Vec::new(),
             line: 0,
             span: (0, 0),
             free: 0,
-            labels: vec![0; function.labels as usize],
+            labels: Vec::new(),
             last_label: None,
             labels_passed: 0,
             open_locals: Vec::new(),
             closing: Vec::new(),
             loops: Vec::new(),
+            chains: Vec::new(),
         }
     }
 
     fn expr(&self, id: ExprId) -> &'a Expr {
-        &self.unit.tree.expressions[id]
+        &self.tree.expressions[id]
     }
 
     #[cold]
     fn error<T>(&self, message: &str) -> Result<T> {
-        Err(syntax::error_after(self.unit.source, self.span.1, message))
+        Err(syntax::error_after(self.source, self.span.1, message))
     }
 }

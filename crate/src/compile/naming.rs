@@ -5,14 +5,39 @@ use std::rc::Rc;
 use super::Generator;
 use crate::Version;
 use crate::bytecode::{NameKind, OperandName};
-use crate::syntax::Symbol;
-use crate::syntax::ast::{ExprId, ExprKind, Literal};
+use crate::syntax::ast::{ExprId, ExprKind, Literal, VariableId};
+use crate::syntax::{Symbol, Symbols};
 
 /// The largest constant index or integer key that real Lua fits in an instruction. Past it, real
 /// Lua uses a more general instruction, and its messages change with that.
 const MAX_INLINE_OPERAND: u32 = 255;
 
+/// Text that many entries of the debug tables share.
+pub struct Names {
+    /// By symbol.
+    variables: Vec<Option<Rc<str>>>,
+    /// What error messages call a key that is not a string.
+    integer_key: Rc<[u8]>,
+    unknown_key: Rc<[u8]>,
+}
+
+impl Names {
+    pub fn new(symbols: &Symbols) -> Self {
+        Self {
+            variables: vec![None; symbols.count()],
+            integer_key: b"integer index".as_slice().into(),
+            unknown_key: b"?".as_slice().into(),
+        }
+    }
+}
+
 impl Generator<'_> {
+    pub(super) fn variable_name(&mut self, variable: VariableId) -> Rc<str> {
+        let symbol = self.tree.variables[variable].name;
+        let name = &mut self.names.variables[symbol.index()];
+        name.get_or_insert_with(|| self.symbols.name(symbol).into()).clone()
+    }
+
     /// Says that the next instruction finds the value of `source` in `register`.
     pub(super) fn name_operand(&mut self, register: u8, source: ExprId) {
         if self.plain_local(source) != Some(register)
@@ -23,7 +48,7 @@ impl Generator<'_> {
     }
 
     fn describe(&mut self, id: ExprId) -> Option<(NameKind, Rc<[u8]>)> {
-        let variables = &self.unit.tree.variables;
+        let variables = &self.tree.variables;
         let (kind, name) = match self.expr(id).kind {
             ExprKind::Local(variable) => (NameKind::Local, variables[variable].name),
             ExprKind::Upvalue(_, variable) => (NameKind::Upvalue, variables[variable].name),
@@ -36,20 +61,19 @@ impl Generator<'_> {
                 match self.expr(key).literal() {
                     Some(Literal::String(name)) => (kind, name),
                     Some(Literal::Integer(item)) if item as u64 <= MAX_INLINE_OPERAND.into() => {
-                        return Some((NameKind::Field, self.shared.integer_key.clone()));
+                        return Some((NameKind::Field, self.names.integer_key.clone()));
                     }
-                    _ => return Some((kind, self.shared.unknown_key.clone())),
+                    _ => return Some((kind, self.names.unknown_key.clone())),
                 }
             }
             _ => return None,
         };
-        Some((kind, self.unit.symbols.bytes(name).clone()))
+        Some((kind, self.symbols.bytes(name).clone()))
     }
 
     fn method_kind(&mut self, name: Symbol) -> NameKind {
-        let is_inline = self.unit.version == Version::Lua54
-            || self.is_short(name)
-                && self.constant_slot(Literal::String(name)).strings_before <= MAX_INLINE_OPERAND;
+        let is_inline = self.version == Version::Lua54
+            || self.is_short(name) && self.string_slot(name).strings_before <= MAX_INLINE_OPERAND;
         if is_inline { NameKind::Method } else { NameKind::Field }
     }
 }

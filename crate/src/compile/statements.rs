@@ -2,7 +2,7 @@
 
 use super::Generator;
 use super::conditions::Branch;
-use super::emit::Label;
+use super::emit::{GLUE, Label};
 use crate::Version;
 use crate::bytecode::{Local, Opcode};
 use crate::syntax::Result;
@@ -56,8 +56,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn declare(&mut self, variable: VariableId, register: u8) {
-        self.shared.registers[variable.index()] = register;
-        let name = self.unit.symbols.name(self.unit.tree.variables[variable].name).into();
+        self.registers[variable.index()] = register;
+        let name = self.variable_name(variable);
         self.open_locals.push(self.prototype.locals.len());
         self.prototype.locals.push(Local { name, register, start_pc: self.pc(), end_pc: 0 });
     }
@@ -69,9 +69,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn move_into_cell(&mut self, id: VariableId) {
-        let variable = &self.unit.tree.variables[id];
+        let variable = &self.tree.variables[id];
         if variable.captured {
-            self.span = variable.span;
+            self.locate(GLUE, variable.span);
             self.emit(Opcode::NewCell, self.register_of(id), 0, 0);
         }
     }
@@ -87,7 +87,7 @@ impl Generator<'_> {
         if let Some(first) = self.closing.get(scope.closing)
             && self.is_reachable()
         {
-            self.span = self.unit.tree.variables[first.variable].span;
+            self.span = self.tree.variables[first.variable].span;
             self.close_all_but(scope.closing);
         }
         self.forget_scope(scope);
@@ -95,11 +95,11 @@ impl Generator<'_> {
     }
 
     pub(super) fn statements(&mut self, block: Block) -> Result<()> {
-        self.unit.tree.statements[block.statements].iter().try_for_each(|at| self.statement(at))
+        self.tree.statements[block.statements].iter().try_for_each(|at| self.statement(at))
     }
 
     fn statement(&mut self, at: &Statement) -> Result<()> {
-        let (free, lists) = (self.free, &self.unit.tree.expression_lists);
+        let (free, lists) = (self.free, &self.tree.expression_lists);
         self.locate(at.line, at.span);
         match at.kind {
             StatementKind::Local(variables, values) => {
@@ -117,7 +117,7 @@ impl Generator<'_> {
             }
             StatementKind::Do(block) => self.block(block)?,
             StatementKind::If(clauses, otherwise) => {
-                self.if_statement(&self.unit.tree.clauses[clauses], otherwise)?;
+                self.if_statement(&self.tree.clauses[clauses], otherwise)?;
             }
             StatementKind::While(clause) => self.while_loop(&clause)?,
             StatementKind::Repeat(clause) => self.repeat_loop(&clause)?,
@@ -149,7 +149,7 @@ impl Generator<'_> {
         let first = self.push_adjusted(values, variables.len(), at.line)?;
         self.declare_all(variables, first);
         for id in variables.ids() {
-            let (variable, register) = (&self.unit.tree.variables[id], self.register_of(id));
+            let (variable, register) = (&self.tree.variables[id], self.register_of(id));
             if variable.kind == VariableKind::ToBeClosed {
                 let name = self.name_constant(variable.name);
                 self.locate(at.line, variable.span);
@@ -169,7 +169,7 @@ impl Generator<'_> {
                 Some(Destination { label: exit.label, is_backward: false, closing: exit.closing })
             }
             StatementKind::Goto(goto) => {
-                let label = self.unit.tree.gotos[goto]?;
+                let label = self.tree.gotos[goto]?;
                 let stays = |open: &Closing| open.variable.index() <= label.innermost.index();
                 Some(Destination {
                     label: Label(label.number),
@@ -184,10 +184,10 @@ impl Generator<'_> {
     /// For `if x then break end` and its like: where the test itself can jump, if no line hook
     /// would miss the statement.
     fn shortcut(&self, clause: &Clause) -> Option<Label> {
-        let [only] = &self.unit.tree.statements[clause.body.statements] else { return None };
+        let [only] = &self.tree.statements[clause.body.statements] else { return None };
         let to = self.destination(only)?;
         let is_unseen = only.line == clause.test_line
-            || self.unit.version == Version::Lua54 && matches!(only.kind, StatementKind::Break);
+            || self.version == Version::Lua54 && matches!(only.kind, StatementKind::Break);
         (is_unseen && !to.is_backward && to.closing == self.closing.len()).then_some(to.label)
     }
 

@@ -30,6 +30,21 @@ pub struct Tree {
     pub gotos: Arena<Option<Label>>,
 }
 
+impl Tree {
+    /// With room for an ordinary program of this many bytes.
+    pub(super) fn for_source(length: usize) -> Self {
+        // A longer source may well be mostly one string.
+        let length = length.min(1 << 17);
+        Self {
+            expressions: Arena(Vec::with_capacity(length / 8)),
+            expression_lists: Arena(Vec::with_capacity(length / 32)),
+            statements: Arena(Vec::with_capacity(length / 64)),
+            variables: Arena(Vec::with_capacity(length / 128)),
+            ..Self::default()
+        }
+    }
+}
+
 pub type ExprId = Id<Expr>;
 /// Ordered as the variables are declared.
 pub type VariableId = Id<Variable>;

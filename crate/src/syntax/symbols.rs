@@ -23,9 +23,9 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    pub(super) fn new() -> Self {
-        let mut symbols = Self { texts: Vec::with_capacity(16), by_text: FxHashMap::default() };
-        symbols.by_text.reserve(14);
+    pub(super) fn with_capacity(count: usize) -> Self {
+        let mut symbols = Self { texts: Vec::with_capacity(count), by_text: FxHashMap::default() };
+        symbols.by_text.reserve(count);
         symbols.intern(b"_ENV");
         symbols
     }
@@ -39,6 +39,10 @@ impl Symbols {
         self.texts.push(text.clone());
         self.by_text.insert(text, symbol);
         symbol
+    }
+
+    pub fn count(&self) -> usize {
+        self.texts.len()
     }
 
     pub fn bytes(&self, symbol: Symbol) -> &Rc<[u8]> {

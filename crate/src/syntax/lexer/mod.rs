@@ -41,7 +41,8 @@ fn is_line_break(byte: u8) -> bool {
 
 impl<'a> Lexer<'a> {
     pub fn new(source: &'a [u8]) -> Self {
-        let symbols = Symbols::new();
+        // Enough for most programs, whose vocabulary grows more slowly than their text.
+        let symbols = Symbols::with_capacity(2 * source.len().isqrt());
         Self { source, position: 0, start: 0, line: 1, symbols, decoded: Vec::new() }
     }
 
@@ -184,6 +185,7 @@ impl<'a> Lexer<'a> {
 }
 
 /// The operator or punctuation at the start of `text`, and its length.
+#[inline(always)]
 fn mark(text: &[u8]) -> (Kind, usize) {
     match text {
         [b'.', b'.', b'.', ..] => (Kind::Ellipsis, 3),

@@ -60,7 +60,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(source: &'a [u8], version: Version, occurrences: Option<Vec<Occurrence>>) -> Self {
-        let mut tree = Tree::default();
+        let mut tree = Tree::for_source(source.len());
         Self {
             version,
             lexer: Lexer::new(source),
