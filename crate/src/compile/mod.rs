@@ -23,8 +23,17 @@ use crate::syntax::{self, Result, Span, Symbols};
 
 /// The main function of a chunk. It is vararg, and its one capture is `_ENV`.
 pub fn compile(source: &[u8], version: Version) -> std::result::Result<Prototype, CompileError> {
+    compile_within(source, version, syntax::MAX_MEMORY)
+}
+
+/// As [`compile`], but refuses a source that would need more than about `memory` bytes.
+pub fn compile_within(
+    source: &[u8],
+    version: Version,
+    memory: usize,
+) -> std::result::Result<Prototype, CompileError> {
     let generate = |chunk| Generator::new(source, version, &chunk).generate(chunk.main, None);
-    syntax::parse(source, version).and_then(generate).map_err(|error| *error)
+    syntax::parse(source, version, memory).and_then(generate).map_err(|error| *error)
 }
 
 /// Generates one function after another, outer before inner, reusing its buffers.

@@ -15,6 +15,7 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub(super) const TOO_DEEP: &str = "C stack overflow";
+    pub(super) const NO_MEMORY: &str = "not enough memory";
 
     pub(super) fn new(message: &str, line: u32, span: Span) -> Box<Self> {
         Box::new(Self { line, message: message.into(), span, incomplete: false })
@@ -34,9 +35,13 @@ impl SyntaxError {
         self
     }
 
+    pub fn is_out_of_memory(&self) -> bool {
+        self.message == Self::NO_MEMORY.as_bytes()
+    }
+
     /// The whole message as `load` returns it, given the chunk's name as messages show it.
     pub fn describe(&self, chunk: &[u8]) -> Vec<u8> {
-        if self.message == Self::TOO_DEEP.as_bytes() {
+        if self.is_out_of_memory() || self.message == Self::TOO_DEEP.as_bytes() {
             return self.message.clone();
         }
         [chunk, format!(":{}: ", self.line).as_bytes(), &self.message].concat()

@@ -14,7 +14,7 @@ mod symbols;
 pub use error::{SyntaxError, limit_message, register_limit_message};
 pub use lexer::{error_after, push_utf8};
 pub use occurrence::{Access, Environment, EnvironmentKind, Occurrence, Resolution};
-pub use parser::{occurrences, parse};
+pub use parser::{MAX_MEMORY, occurrences, parse};
 pub use symbols::{Symbol, Symbols};
 
 /// The start and end of some source text, in bytes.

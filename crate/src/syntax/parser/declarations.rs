@@ -1,12 +1,12 @@
 //! Functions, and the `local` and `global` statements.
 
 use super::scopes::BlockScope;
-use super::{MAX_SOURCE, Name, Parser};
+use super::{Name, Parser};
 use crate::syntax::ast::{
     Block, ExprId, ExprKind, Function, Id, List, StatementKind, Variable, VariableId, VariableKind,
 };
 use crate::syntax::lexer::Kind;
-use crate::syntax::{Result, Span, SyntaxError};
+use crate::syntax::{Result, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Attribute {
@@ -21,9 +21,6 @@ struct Signature {
 
 impl Parser<'_> {
     pub(super) fn main_function(&mut self) -> Result<Id<Function>> {
-        if self.source_length > MAX_SOURCE {
-            return Err(SyntaxError::new("chunk is too large", 1, (0, 0)));
-        }
         self.scopes.enter_function(0);
         self.scopes.function.is_vararg = true;
         self.capture(self.scopes.active[0], 1)?;

@@ -15,18 +15,27 @@ use scopes::Scopes;
 /// How deeply statements and expressions may nest: what real Lua allows a script's `load`.
 const MAX_DEPTH: u32 = 197;
 
-/// Spans are 32 bits wide, and no byte of source adds more than a few nodes to the tree.
-const MAX_SOURCE: usize = 1 << 30;
+/// The most memory that compiling one chunk may take. It also keeps spans and ids within 32 bits.
+pub const MAX_MEMORY: usize = 1 << 30;
 
-pub fn parse(source: &[u8], version: Version) -> Result<Chunk> {
-    let mut parser = Parser::new(source, version, None);
+/// What tree and code together cost at their peak, in bytes. Ordinary programs take half as much,
+/// and the densest nearly twice.
+mod cost {
+    pub const SOURCE_BYTE: usize = 2;
+    pub const TOKEN: usize = 128;
+    pub const CAPTURE: usize = 32;
+}
+
+/// Fails if compiling the source would take more than about `memory` bytes.
+pub fn parse(source: &[u8], version: Version, memory: usize) -> Result<Chunk> {
+    let mut parser = Parser::new(source, version, memory, None);
     let main = parser.main_function()?;
     Ok(Chunk { tree: parser.tree, symbols: parser.lexer.symbols, main })
 }
 
 /// Every variable name in the source, in order, as far as the first error.
 pub fn occurrences(source: &[u8], version: Version) -> (Vec<Occurrence>, Option<SyntaxError>) {
-    let mut parser = Parser::new(source, version, Some(Vec::new()));
+    let mut parser = Parser::new(source, version, MAX_MEMORY, Some(Vec::new()));
     let error = parser.main_function().err().map(|error| *error);
     (parser.occurrences.unwrap_or_default(), error)
 }
@@ -40,7 +49,7 @@ struct Name {
 struct Parser<'a> {
     version: Version,
     lexer: Lexer<'a>,
-    source_length: usize,
+    memory_left: usize,
     token: Token,
     lookahead: Option<Token>,
     /// The span of the token before the current one, and the line that it ended on.
@@ -59,12 +68,19 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a [u8], version: Version, occurrences: Option<Vec<Occurrence>>) -> Self {
+    fn new(
+        source: &'a [u8],
+        version: Version,
+        memory: usize,
+        occurrences: Option<Vec<Occurrence>>,
+    ) -> Self {
         let mut tree = Tree::for_source(source.len());
         Self {
             version,
             lexer: Lexer::new(source),
-            source_length: source.len(),
+            memory_left: memory
+                .min(MAX_MEMORY)
+                .saturating_sub(source.len().saturating_mul(cost::SOURCE_BYTE)),
             token: Token::NONE,
             lookahead: None,
             last_span: (0, 0),
@@ -84,7 +100,15 @@ impl<'a> Parser<'a> {
         self.version >= Version::Lua55
     }
 
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        let exhausted =
+            || SyntaxError::new(SyntaxError::NO_MEMORY, self.lexer.line, self.token.span);
+        self.memory_left = self.memory_left.checked_sub(bytes).ok_or_else(exhausted)?;
+        Ok(())
+    }
+
     fn advance(&mut self) -> Result<()> {
+        self.spend(cost::TOKEN)?;
         self.last_span = self.token.span;
         self.last_line = self.lexer.line;
         match self.lookahead.take() {

@@ -1,7 +1,7 @@
 //! Which variable each name means, and what functions capture.
 
 use super::labels::{BlockLabels, FunctionLabels};
-use super::{Name, Parser};
+use super::{Name, Parser, cost};
 use crate::syntax::ast::{
     ExprId, ExprKind, List, Literal, Tree, Variable, VariableId, VariableKind,
 };
@@ -252,6 +252,7 @@ impl Parser<'_> {
         if let Some(index) = self.function_at(depth).upvalues.iter().position(|&u| u == id) {
             return Ok(index as u8);
         }
+        self.spend(cost::CAPTURE)?;
         self.tree.variables[id].captured = true;
         if self.tree.variables[id].function_depth < depth - 1 {
             self.capture(id, depth - 1)?;
