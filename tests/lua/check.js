@@ -1,20 +1,20 @@
-// Runs the scripts with any command line; see README.md.
+// Runs the scripts on any Lua; see README.md.
 import { parseArgs } from "node:util";
-import { realLua, runCommand } from "../support/command.js";
+import { runnerFor } from "../support/runner.js";
 import { findScripts, judge } from "./script.js";
 
 const { values, positionals } = parseArgs({
-  options: { with: { type: "string" }, lua: { type: "string", default: "5.5" } },
+  options: { with: { type: "string", default: "real" }, lua: { type: "string", default: "5.5" } },
   allowPositionals: true,
 });
-const command = values.with?.split(" ") ?? realLua(values.lua);
+const run = runnerFor(values.with, values.lua);
 const scripts = findScripts(positionals.length > 0 ? positionals : undefined).filter(
   ({ version }) => version === values.lua,
 );
 
 let passed = 0;
 for (const script of scripts) {
-  const faults = judge(script, runCommand(command, script.source));
+  const faults = judge(script, await run(script.source));
   if (faults) console.log(`FAIL ${script.name}\n${faults}\n`);
   else passed++;
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { findOnPath } from "../../web/build/run.js";
@@ -22,17 +22,22 @@ export function realLua(version) {
 }
 
 /**
- * Runs `source` as main.lua in a new folder, with a command that takes a script.
+ * Runs `source` with a command that takes a script, in a new folder: empty, or a copy of `folder`.
  * `failure` says why it did not end well, if it did not.
  */
-export function runCommand(command, source, { timeoutMs = 60_000 } = {}) {
+export function runCommand(
+  command,
+  source,
+  { name = "main.lua", folder, timeoutMs = 60_000 } = {},
+) {
   const cwd = mkdtempSync(join(tmpdir(), "lunette-"));
   const [program, ...args] = command;
   try {
-    writeFileSync(join(cwd, "main.lua"), source);
+    if (folder) cpSync(folder, cwd, { recursive: true });
+    writeFileSync(join(cwd, name), source);
     const { stdout, stderr, status, signal, error } = spawnSync(
       program.includes("/") ? resolve(program) : program,
-      [...args, "main.lua"],
+      [...args, name],
       {
         cwd,
         env: { ...environ, PATH: process.env.PATH },

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { environ } from "./command.js";
 
 /** The ways to run Lua in the package, which must all give the same answers. */
@@ -10,24 +12,36 @@ export const configurations = {
   trace: { jit: false, trace: true },
 };
 
+function readFolder(folder) {
+  const names = readdirSync(folder, { recursive: true });
+  const files = names.filter((name) => statSync(join(folder, name)).isFile());
+  return Object.fromEntries(
+    files.map((name) => [name.replaceAll(sep, "/"), readFileSync(join(folder, name))]),
+  );
+}
+
 /** Like `runCommand`, in a new state of the package. `trace: true` runs it step by step. */
-export async function runPackage({ trace, ...options }, source, { timeoutMs = 100_000 } = {}) {
+export async function runPackage({ trace, ...options }, source, how = {}) {
+  const { name = "main.lua", folder, timeoutMs = 100_000 } = how;
   const { createLua, LuaError } = await import("lunette");
   const written = { stdout: [], stderr: [] };
   const collect = (stream) => (_text, bytes) => written[stream].push(Buffer.from(bytes));
   const streams = { stdout: collect("stdout"), stderr: collect("stderr") };
-  const lua = await createLua({ environ, ...streams, ...options });
-  const runOptions = { name: "main.lua", timeoutMs };
+  const files = folder ? readFolder(folder) : {};
+  const lua = await createLua({ environ, files, ...streams, ...options });
+  const runOptions = { name, timeoutMs };
   let failure;
   try {
     if (trace) for (const _step of lua.trace(source, runOptions));
     else await lua.run(source, runOptions);
+    // Finalizers run now, and may print.
+    lua.close();
   } catch (error) {
-    if (!(error instanceof LuaError)) throw error;
-    failure = `${error.kind}: ${error.message}`;
+    // Anything but a LuaError is a crash, which may have left no state to close.
+    const crashed = !(error instanceof LuaError);
+    failure = crashed ? error.stack : `${error.kind}: ${error.message}`;
+    if (!crashed) lua.close();
   }
-  // Finalizers run now, and may print.
-  lua.close();
   const text = (stream) => Buffer.concat(written[stream]).toString();
   return { stdout: text("stdout"), stderr: text("stderr"), failure };
 }
