@@ -112,7 +112,7 @@ pub fn effects(prototype: &Prototype, pc: usize) -> Effects {
     effects.reads.add(reads);
     effects.writes.add(writes);
     effects.clobbers_from = match opcode {
-        Call | TailCall => Some(a),
+        Call | TailCall | Loop => Some(a),
         IterCall => Some(a.saturating_add(5)),
         Concat => Some(b),
         _ => instruction.leaves_open_list().then_some(a),

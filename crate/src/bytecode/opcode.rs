@@ -155,7 +155,7 @@ opcodes! {
     Concat(a: Out, b: Window, c: Count) "R[a] = the c temporaries from R[b], joined; uses them up";
 
     Jump(target: Forward) "Go to the target";
-    Loop(target: Backward) "Go back to the target";
+    Loop(a: Count, target: Backward) "Go back to the target, where the first a registers are in use";
     JumpIf(a: In, target: Forward) "Jump if R[a] is neither nil nor false";
     JumpIfNot(a: In, target: Forward) "Jump if R[a] is nil or false";
     JumpEq(a: In, b: In, c: Flag, target: Forward) "Jump if (R[a] == R[b]) is c";

@@ -90,6 +90,7 @@ fn check_operands(prototype: &Prototype, pc: usize, instruction: Instruction) ->
             require(instruction.c > 0, "loop without variables")?;
             end = end.max(usize::from(instruction.a) + 8);
         }
+        Opcode::Loop => end = instruction.a.into(),
         Opcode::Concat => require(instruction.c >= 2, "too little to concatenate")?,
         Opcode::Vararg | Opcode::VarargPack | Opcode::VarargUnpack | Opcode::VarargIndex => {
             require(prototype.is_vararg, "'...' outside a vararg function")?;

@@ -12,6 +12,12 @@ pub const GLUE: u32 = 0;
 #[derive(Clone, Copy)]
 pub struct Label(pub u32);
 
+#[derive(Clone, Copy, Default)]
+pub struct LabelSite {
+    pc: u32,
+    registers_in_use: u8,
+}
+
 impl Generator<'_> {
     pub(super) fn pc(&self) -> u32 {
         self.prototype.code.len() as u32
@@ -42,6 +48,10 @@ impl Generator<'_> {
 
     pub(super) fn emit_jump(&mut self, opcode: Opcode, a: u8, to: Label) {
         self.emit_comparison(opcode, [a, 0, 0], 0, to);
+    }
+
+    pub(super) fn emit_loop(&mut self, head: Label) {
+        self.emit_jump(Opcode::Loop, self.labels[head.0 as usize].registers_in_use, head);
     }
 
     pub(super) fn emit_comparison(
@@ -103,12 +113,12 @@ impl Generator<'_> {
     }
 
     pub(super) fn new_label(&mut self) -> Label {
-        self.labels.push(0);
+        self.labels.push(LabelSite::default());
         Label(self.labels.len() as u32 - 1)
     }
 
     pub(super) fn bind(&mut self, label: Label) {
-        self.labels[label.0 as usize] = self.pc();
+        self.labels[label.0 as usize] = LabelSite { pc: self.pc(), registers_in_use: self.free };
         self.last_label = Some(self.pc());
     }
 
@@ -134,7 +144,7 @@ impl Generator<'_> {
             if direction == Operand::Unused {
                 continue;
             }
-            let place = self.labels[label as usize];
+            let place = self.labels[label as usize].pc;
             let next = code[place as usize];
             // The exits of `for` loops stay put, so that each loop keeps its shape.
             let threads = direction == Operand::Forward

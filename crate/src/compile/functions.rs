@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Generator;
-use super::emit::GLUE;
+use super::emit::{GLUE, LabelSite};
 use crate::bytecode::{Capture, CaptureSource, Opcode, Prototype};
 use crate::syntax::Result;
 use crate::syntax::ast::{ExprId, ExprKind, Function, Id, VariableId};
@@ -28,7 +28,7 @@ impl Generator<'_> {
         self.function = function;
         self.constants.clear();
         self.labels.clear();
-        self.labels.resize(function.labels as usize, 0);
+        self.labels.resize(function.labels as usize, LabelSite::default());
         (self.last_label, self.labels_passed) = (None, 0);
 
         let scope = self.enter_scope();

@@ -41,7 +41,7 @@ impl Generator<'_> {
         );
         let line = if ends_in_jumps { GLUE } else { clause.body.end_line };
         self.locate(line, self.expr(clause.condition).span);
-        self.emit_jump(Opcode::Loop, 0, head);
+        self.emit_loop(head);
         self.leave_loop();
         Ok(())
     }
@@ -57,7 +57,7 @@ impl Generator<'_> {
             self.branch(clause.condition, Branch::new(true, done, clause.test_line))?;
             self.locate(clause.test_line, condition.span);
             self.close_all_but(scope.closing);
-            self.emit_jump(Opcode::Loop, 0, head);
+            self.emit_loop(head);
             self.bind(done);
         }
         self.locate(clause.test_line, condition.span);
@@ -135,7 +135,7 @@ impl Generator<'_> {
         self.emit_jump(Opcode::IterTest, base, exit);
         self.loop_body(named, parts.body)?;
         self.locate(GLUE, span);
-        self.emit_jump(Opcode::Loop, 0, head);
+        self.emit_loop(head);
         self.leave_loop();
         self.line = at.line;
         self.close_all_but(scope.closing);

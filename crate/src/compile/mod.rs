@@ -56,7 +56,7 @@ struct Generator<'a> {
     /// The lowest register not in use.
     free: u8,
     /// Where each label is. Until the function is finished, jumps hold labels and not places.
-    labels: Vec<u32>,
+    labels: Vec<emit::LabelSite>,
     /// The place of the label bound last.
     last_label: Option<u32>,
     /// How many labels of the source lie behind. They are the first entries of `labels`.

@@ -131,8 +131,11 @@ impl Generator<'_> {
             StatementKind::Break | StatementKind::Goto(_) => {
                 if let Some(to) = self.destination(at) {
                     self.close_all_but(to.closing);
-                    let opcode = if to.is_backward { Opcode::Loop } else { Opcode::Jump };
-                    self.emit_jump(opcode, 0, to.label);
+                    if to.is_backward {
+                        self.emit_loop(to.label)
+                    } else {
+                        self.emit_jump(Opcode::Jump, 0, to.label)
+                    }
                 }
             }
         }

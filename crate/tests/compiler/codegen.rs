@@ -21,7 +21,7 @@ listings! {
     multiple_assignment: "local t, i; t[i], i = i, t; t, i = f(); t, i = 1"
     captured_local_is_read_late: "local a; local function f() a = 1 end return a + f(), a .. f()"
     closures: "local function f(n) for i = 1, n do g(function() return f, n, i end) end end"
-    loops: "while a do if b then break end end repeat local c = a until c ::top:: goto top"
+    loops: "while a do if b then break end end repeat local c = a until c local d ::top:: local e goto top"
     closing: "for k in a do local c <close> = k; if k then goto out end return f() end ::out::"
     calls: "a.b:c(f(), ...)(1); return g(f())"
     constructors: "return {1, x = 2, [a] = 3, x = 4, nil, f()}"

@@ -35,6 +35,7 @@ fn windows_fit_in_the_frame() {
     let complaint = "registers out of range";
     check("f()", |p| first(p, Opcode::Call).b = 1, complaint);
     check("f()", |p| first(p, Opcode::Call).c = 2, complaint);
+    check("while a do end", |p| first(p, Opcode::Loop).a = 2, complaint);
     check("local a", |p| p.code[0].b = OPEN, complaint);
     check("for i = 1, 2 do end", |p| p.registers -= 1, complaint);
     check("for k in f do end", |p| p.registers -= 1, complaint);
