@@ -10,6 +10,12 @@ pub mod bytecode;
 
 pub mod compile;
 
+pub mod heap;
+
+pub mod vm;
+
+pub mod stdlib;
+
 #[cfg(target_arch = "wasm32")]
 mod bindings;
 

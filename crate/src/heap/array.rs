@@ -1,0 +1,166 @@
+//! A table's array part: its size, and the border that `#` finds.
+
+use super::space::MAX_SMALL;
+use super::{Allocated, Heap, OutOfMemory, Table, Tag, Value};
+
+const MAX_ITEMS: usize = (i32::MAX as usize) / size_of::<Value>();
+/// How far from its last answer `#` walks before it bisects.
+const NEARBY: usize = 4;
+
+/// How many integer keys lie in each range `(2^(n-1), 2^n]`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct KeyCensus([u32; 28]);
+
+impl KeyCensus {
+    pub fn add(&mut self, key: Value) {
+        if let Some(index @ 1..) = key.as_integer()
+            && let Some(count) = self.0.get_mut((64 - (index - 1).leading_zeros()) as usize)
+        {
+            *count += 1;
+        }
+    }
+
+    /// The largest power of two that is more than half full, given `below` more keys under all.
+    fn best_len(&self, below: usize) -> usize {
+        let mut total = below;
+        let mut best = 0;
+        for (power, &count) in self.0.iter().enumerate() {
+            total += count as usize;
+            if count > 0 && total > (1 << power) / 2 {
+                best = 1 << power;
+            }
+        }
+        best
+    }
+}
+
+impl Table {
+    /// Storing an object here needs `Heap::barrier`. The slice is good until the table is resized.
+    #[inline]
+    pub fn items<'a>(self) -> &'a mut [Value] {
+        // SAFETY: the table owns this many initialised items.
+        unsafe { std::slice::from_raw_parts_mut(self.array, self.array_len as usize) }
+    }
+
+    #[inline]
+    pub fn item<'a>(self, index: i64) -> Option<&'a mut Value> {
+        let offset = (index as u64).wrapping_sub(1);
+        // SAFETY: just checked.
+        (offset < u64::from(self.array_len))
+            .then(|| unsafe { &mut *self.array.add(offset as usize) })
+    }
+
+    /// The raw length.
+    #[inline]
+    pub fn border(self) -> i64 {
+        let hint = self.border_hint as usize;
+        let is_set = |index: usize| self.items().get(index).map(|item| !item.is_nil());
+        let is_past_end = is_set(hint).map_or(self.shape.is_some(), |is_set| !is_set);
+        if is_past_end && is_set(hint.wrapping_sub(1)) != Some(false) && hint > 0 {
+            return hint as i64;
+        }
+        self.find_border()
+    }
+
+    #[inline(never)]
+    fn find_border(mut self) -> i64 {
+        let items = self.items();
+        let has = |index: usize| index == 0 || !items[index - 1].is_nil();
+        let bisect = |mut present: usize, mut absent: usize| {
+            while absent - present > 1 {
+                let middle = (present + absent) / 2;
+                *(if has(middle) { &mut present } else { &mut absent }) = middle;
+            }
+            present
+        };
+        let hint = (self.border_hint as usize).max(1).min(items.len());
+        let border = if has(hint) {
+            let mut after = hint..items.len().min(hint + NEARBY);
+            let end = after.end;
+            after.find(|&index| !has(index + 1)).unwrap_or_else(|| {
+                if has(items.len()) { items.len() } else { bisect(end, items.len()) }
+            })
+        } else {
+            let start = hint.saturating_sub(NEARBY);
+            (start..hint).rfind(|&index| has(index)).unwrap_or_else(|| bisect(0, start))
+        };
+        self.border_hint = border as u32;
+        if border < items.len() || self.shape.is_some() {
+            return border as i64;
+        }
+        self.border_in_dictionary(border as i64)
+    }
+
+    fn border_in_dictionary(self, mut present: i64) -> i64 {
+        let has = |index: i64| !self.get_integer(index).is_nil();
+        let mut absent = present + 1;
+        while has(absent) {
+            if absent == i64::MAX {
+                return absent;
+            }
+            (present, absent) = (absent, absent.saturating_mul(2));
+        }
+        while absent - present > 1 {
+            let middle = present + (absent - present) / 2;
+            *(if has(middle) { &mut present } else { &mut absent }) = middle;
+        }
+        present
+    }
+
+    /// Doubles the array part for the key just past it, unless too much of it is empty.
+    pub(super) fn try_append(mut self, heap: &mut Heap) -> Allocated<bool> {
+        let len = self.array_len as usize;
+        let is_dense = self.items().iter().filter(|item| item.is_nil()).count() <= len / 4;
+        if is_dense {
+            self.resize_array(heap, (len * 2).max(4))?;
+            self.border_hint = len as u32 + 1;
+        }
+        Ok(is_dense)
+    }
+
+    /// The size that the array part should have, given the dictionary's integer keys.
+    pub(super) fn best_array_len(self, mut census: KeyCensus) -> usize {
+        let len = self.array_len as usize;
+        // Counting a large array for each small rehash would be quadratic.
+        if census.best_len(len) <= len {
+            return len;
+        }
+        let present = self.items().iter().enumerate().filter(|(_, item)| !item.is_nil());
+        present.for_each(|(index, _)| census.add((index + 1).into()));
+        census.best_len(0)
+    }
+
+    /// Makes the array part hold at least `len` items.
+    #[inline]
+    pub fn reserve_items(self, heap: &mut Heap, len: usize) -> Allocated<()> {
+        if len > self.array_len as usize { self.resize_array(heap, len) } else { Ok(()) }
+    }
+
+    /// Items past a smaller `len` are lost; a larger one takes its keys from the dictionary.
+    pub(super) fn resize_array(mut self, heap: &mut Heap, len: usize) -> Allocated<()> {
+        if len > MAX_ITEMS {
+            return Err(OutOfMemory);
+        }
+        let old = self.items();
+        let (old_size, size) = (size_of_val(old), len * size_of::<Value>());
+        let kept = old.len().min(len);
+        // SAFETY: a large array is a block of its own, and only `kept` items are copied.
+        unsafe {
+            self.array = if old_size > MAX_SMALL && size > old_size {
+                heap.grow_large(self.array.cast(), size)?.cast()
+            } else {
+                let array = heap.allocate_part(self, size)?.cast::<Value>();
+                (0..kept).for_each(|index| array.add(index).write(old[index]));
+                heap.abandon(self.array.cast(), old_size);
+                array
+            };
+            (kept..len).for_each(|index| (*self.array.add(index)).tag = Tag::Nil);
+        }
+        self.array_len = len as u32;
+        self.border_hint = heap.first_border_hint(len as u32);
+        if self.shape.is_none() && len > kept {
+            self.move_entries_to_array();
+        }
+        Ok(())
+    }
+}

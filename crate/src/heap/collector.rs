@@ -1,0 +1,234 @@
+//! When to collect, and the order of a collection.
+//!
+//! Marks stay set between collections, so an object is old once it has survived one. A minor
+//! collection marks from the roots and from the old objects that were written to. A major one
+//! clears the marks first, and then marks in steps while the program runs.
+
+use std::collections::VecDeque;
+
+use super::weak::WeakTable;
+use super::{Heap, Object, flag};
+
+const MIN_NURSERY: usize = 1 << 20;
+const MAX_NURSERY: usize = 4 << 20;
+/// A step of a major collection marks this much, after an eighth as much was allocated.
+const STEP_WORK: usize = 2 << 20;
+/// Old garbage must not wait for ever in a program that promotes nothing: it may have finalizers.
+const MAX_TURNOVER: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    /// Whatever is due.
+    Step,
+    Minor,
+    Full,
+}
+
+pub struct Pace {
+    /// Whether collections start by themselves.
+    pub running: bool,
+    /// How far the heap grows between major collections, in percent of what survived the last.
+    pub pause: u32,
+    /// Collect at the first safe point after each allocation.
+    pub stress: bool,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { running: true, pause: 200, stress: false }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Collector {
+    /// Marked, but not yet traversed.
+    pub gray: Vec<Object>,
+    /// Traversed, then written to.
+    pub touched: Vec<Object>,
+    pub weak: Vec<WeakTable>,
+    pub weak_holders: Vec<Object>,
+    /// Oldest first, as are the next two lists.
+    pub boxed: Vec<Object>,
+    pub old_boxed: usize,
+    finalizable: Vec<Object>,
+    old_finalizable: usize,
+    to_finalize: VecDeque<Object>,
+    marked_pins: usize,
+    is_marking: bool,
+    survivors: usize,
+    major_survivors: usize,
+    allocated_since_major: usize,
+    last_minor_work: usize,
+    minors: usize,
+}
+
+impl Heap {
+    pub fn wants_collection(&self) -> bool {
+        self.space.bytes > self.space.threshold
+    }
+
+    /// Call after changing `pace`.
+    pub fn schedule_collection(&mut self) {
+        let collector = &self.collector;
+        let interval = if self.pace.stress {
+            0
+        } else if collector.is_marking {
+            STEP_WORK / 8
+        } else {
+            // Deep stacks are traversed each time, so they must be paid for by more allocation.
+            (collector.survivors / 4).clamp(MIN_NURSERY, MAX_NURSERY).max(collector.last_minor_work)
+        };
+        let room = self.space.limit.saturating_sub(self.space.bytes);
+        let interval = interval.min((room / 2).max(self.space.limit / 64));
+        self.space.threshold =
+            if self.pace.running { self.space.bytes.saturating_add(interval) } else { usize::MAX };
+    }
+
+    /// Every object in use must be reachable from `active` or pinned. Says whether a collection ended.
+    pub fn collect(&mut self, collection: Collection) -> bool {
+        let is_tight = self.space.bytes > self.space.limit / 4 * 3;
+        let is_full = collection == Collection::Full;
+        let starts_major = collection == Collection::Step
+            && !self.collector.is_marking
+            && (self.is_major_due()
+                || (is_tight && self.collector.survivors > self.space.limit / 2));
+        if is_full || starts_major {
+            self.start_major();
+        }
+        let budget = if self.pace.stress { 4096 } else { STEP_WORK };
+        let is_stepping = self.collector.is_marking && collection == Collection::Step && !is_tight;
+        let ends = !is_stepping || self.mark_some(budget);
+        if ends {
+            self.finish_collection();
+        }
+        self.schedule_collection();
+        ends
+    }
+
+    fn is_major_due(&self) -> bool {
+        let collector = &self.collector;
+        let base = collector.major_survivors.max(MIN_NURSERY);
+        let growth = (base / 100).saturating_mul(self.pace.pause.clamp(110, 1000) as usize);
+        collector.survivors > growth
+            || collector.allocated_since_major / MAX_TURNOVER > base
+            || (self.pace.stress && collector.minors >= 16)
+    }
+
+    fn start_major(&mut self) {
+        self.space.clear_marks();
+        let collector = &mut self.collector;
+        collector.gray.clear();
+        collector.touched.clear();
+        collector.weak.clear();
+        collector.marked_pins = 0;
+        collector.is_marking = true;
+        self.mark_roots();
+    }
+
+    fn mark_roots(&mut self) {
+        if let Some(active) = self.active {
+            self.revisit(active);
+            self.mark_object(active);
+        }
+        self.collector.gray.append(&mut self.collector.touched);
+        while let Some(&object) = self.pinned.get(self.collector.marked_pins) {
+            self.mark_object(object);
+            self.collector.marked_pins += 1;
+        }
+        self.type_metatables.into_iter().for_each(|metatable| self.mark(metatable.into()));
+        self.mark_objects_to_finalize();
+    }
+
+    fn mark_objects_to_finalize(&mut self) {
+        for index in 0..self.collector.to_finalize.len() {
+            self.mark_object(self.collector.to_finalize[index]);
+        }
+    }
+
+    /// Says whether so little is left that the collection can end in this pause.
+    fn mark_some(&mut self, budget: usize) -> bool {
+        self.fuel.spend(budget / 16);
+        self.propagate(budget);
+        if !self.collector.gray.is_empty() {
+            return false;
+        }
+        self.mark_roots();
+        // The roots are traversed in full, however deep the stack; what they lead to may wait.
+        let roots = std::mem::take(&mut self.collector.gray);
+        for root in roots {
+            self.collector.gray.push(root);
+            self.propagate(1);
+        }
+        self.propagate(budget);
+        self.collector.gray.is_empty()
+    }
+
+    fn finish_collection(&mut self) {
+        let is_major = std::mem::take(&mut self.collector.is_marking);
+        self.mark_roots();
+        let mut work = self.finish_marking();
+        // Weak values go before a finalizer can bring them back; weak keys go only afterwards.
+        self.clear_weak_values();
+        if self.separate_dead_finalizable(is_major) {
+            self.mark_objects_to_finalize();
+            work += self.finish_marking();
+        }
+        self.clear_weak_tables();
+        self.sweep_boxed(is_major);
+        self.forget_dead_watches(is_major);
+        if is_major {
+            self.forget_dead_strings();
+        } else {
+            self.forget_dead_young_strings();
+        }
+        let allocated = self.space.bytes.saturating_sub(self.collector.survivors);
+        self.space.sweep(is_major);
+        self.fuel.spend(work / 16);
+
+        let collector = &mut self.collector;
+        collector.survivors = self.space.bytes;
+        if is_major {
+            collector.major_survivors = collector.survivors;
+            (collector.allocated_since_major, collector.minors) = (0, 0);
+        } else {
+            collector.allocated_since_major =
+                collector.allocated_since_major.saturating_add(allocated);
+            collector.last_minor_work = work;
+            collector.minors += 1;
+        }
+    }
+
+    fn separate_dead_finalizable(&mut self, everything: bool) -> bool {
+        let collector = &mut self.collector;
+        let start = if everything { 0 } else { collector.old_finalizable };
+        let dead: Vec<Object> =
+            collector.finalizable.extract_if(start.., |object| Self::is_dead(*object)).collect();
+        collector.old_finalizable = collector.finalizable.len();
+        collector.to_finalize.extend(dead.iter().rev());
+        !dead.is_empty()
+    }
+
+    pub(super) fn finalize_when_dead(&mut self, mut object: Object) {
+        if !object.has(flag::FINALIZABLE) {
+            object.flags |= flag::FINALIZABLE;
+            self.collector.finalizable.push(object);
+        }
+    }
+
+    pub fn has_objects_to_finalize(&self) -> bool {
+        !self.collector.to_finalize.is_empty()
+    }
+
+    pub fn next_to_finalize(&mut self) -> Option<Object> {
+        let mut object = self.collector.to_finalize.pop_front()?;
+        object.flags &= !flag::FINALIZABLE;
+        Some(object)
+    }
+
+    /// Queues every finalizer, as closing the state does.
+    pub fn finalize_everything(&mut self) {
+        let collector = &mut self.collector;
+        collector.to_finalize.extend(collector.finalizable.drain(..).rev());
+        collector.old_finalizable = 0;
+    }
+}

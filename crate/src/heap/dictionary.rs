@@ -1,0 +1,267 @@
+//! The fields of a table that is used as a map: entries in order of arrival, chained from buckets.
+//!
+//! An entry stays where it is until the dictionary is rebuilt, which only a new key causes. So a
+//! walk survives clearing fields, and a cache may remember an entry's offset.
+
+use super::array::KeyCensus;
+use super::{Allocated, Heap, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Value};
+
+/// Set in the key tag of a cleared entry whose key may have been freed. Only `next` matches it.
+const DEAD: u8 = 0x80;
+const MIN_CAPACITY: usize = 4;
+const BYTES_PER_ENTRY: usize = size_of::<Entry>() + size_of::<u32>();
+
+#[repr(C)]
+pub(super) struct Entry {
+    pub slot: Slot,
+    key_bits: u64,
+}
+
+/// Precedes the entries, which precede the buckets. Links are one more than an entry's index.
+#[repr(C)]
+struct Prefix {
+    capacity: u32,
+    used: u32,
+    /// Every entry before this one is dead.
+    first: u32,
+    seed: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Dictionary(*mut Entry);
+
+impl Entry {
+    /// Only for an entry whose value is not nil.
+    #[inline]
+    pub fn key(&self) -> Value {
+        // SAFETY: such an entry is not dead, so its key tag is a tag.
+        Value {
+            bits: self.key_bits,
+            tag: unsafe { std::mem::transmute::<u8, Tag>(self.slot.key_tag) },
+        }
+    }
+
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.slot.tag != Tag::Nil
+    }
+
+    #[inline]
+    fn has_key(&self, key: Value) -> bool {
+        self.key_bits == key.bits && self.slot.key_tag == key.tag as u8
+    }
+}
+
+impl Dictionary {
+    #[inline]
+    fn prefix<'a>(self) -> &'a mut Prefix {
+        // SAFETY: `rebuild_dictionary` lays the block out so.
+        unsafe { &mut *self.0.cast::<Prefix>().sub(1) }
+    }
+
+    #[inline]
+    pub fn entries<'a>(self) -> &'a mut [Entry] {
+        // SAFETY: this many are initialised.
+        unsafe { std::slice::from_raw_parts_mut(self.0, self.prefix().used as usize) }
+    }
+
+    /// The address and size of the block.
+    pub fn block(self) -> (usize, usize) {
+        let capacity = self.prefix().capacity as usize;
+        (self.0 as usize - size_of::<Prefix>(), size_of::<Prefix>() + capacity * BYTES_PER_ENTRY)
+    }
+
+    #[inline]
+    fn bucket<'a>(self, hash: u32) -> &'a mut u32 {
+        let capacity = self.prefix().capacity;
+        let index = (u64::from(hash) * u64::from(capacity)) >> 32;
+        // SAFETY: the index is below the capacity.
+        unsafe { &mut *self.0.add(capacity as usize).cast::<u32>().add(index as usize) }
+    }
+
+    #[inline]
+    fn hash(self, key: Value) -> u32 {
+        if let Some(string) = key.as_string() {
+            return string.key_hash();
+        }
+        let seeded = key.bits ^ (key.bits >> 32) ^ u64::from(self.prefix().seed);
+        (seeded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    }
+
+    /// The newest matching entry of a chain.
+    #[inline]
+    fn search<'a>(self, hash: u32, matches: impl Fn(&Entry) -> bool) -> Option<&'a mut Entry> {
+        let mut link = *self.bucket(hash);
+        while link != 0 {
+            // SAFETY: links refer to entries in use.
+            let entry = unsafe { &mut *self.0.add(link as usize - 1) };
+            if matches(entry) {
+                return Some(entry);
+            }
+            link = entry.slot.next;
+        }
+        None
+    }
+
+    #[inline]
+    pub fn find_name<'a>(self, name: Str) -> Option<&'a mut Slot> {
+        self.search(name.hash, |entry| entry.has_key(name.into())).map(|entry| &mut entry.slot)
+    }
+
+    pub fn find<'a>(self, key: Value) -> Option<&'a mut Slot> {
+        let found = match key.as_string() {
+            Some(string) => self.search(string.key_hash(), |entry| {
+                entry.slot.key_tag == Tag::String as u8
+                    && entry.key().as_string().is_some_and(|other| string.equals(other))
+            }),
+            None => self.search(self.hash(key), |entry| entry.has_key(key)),
+        };
+        found.map(|entry| &mut entry.slot)
+    }
+
+    pub fn index_of(self, key: Value) -> Option<usize> {
+        let was_key = |entry: &Entry| {
+            entry.key_bits == key.bits && entry.slot.key_tag == key.tag as u8 | DEAD
+        };
+        let slot =
+            self.find(key).or_else(|| Some(&mut self.search(self.hash(key), was_key)?.slot))?;
+        Some((slot as *mut Slot as usize - self.0 as usize) / size_of::<Entry>())
+    }
+
+    /// There must be room.
+    #[inline]
+    fn push(self, key: Value, value: Value, watched: bool) {
+        let prefix = self.prefix();
+        prefix.used += 1;
+        let next = std::mem::replace(self.bucket(self.hash(key)), prefix.used);
+        let slot = Slot { bits: value.bits, tag: value.tag, watched, key_tag: key.tag as u8, next };
+        // SAFETY: callers make room first.
+        unsafe { self.0.add(prefix.used as usize - 1).write(Entry { slot, key_bits: key.bits }) };
+    }
+}
+
+impl Table {
+    /// Only for a table with no shape.
+    #[inline]
+    pub(super) fn dictionary(self) -> Dictionary {
+        Dictionary(self.fields.cast())
+    }
+
+    /// Clears an entry for good, and lets go of its key.
+    #[inline]
+    pub(super) fn bury(mut self, entry: &mut Entry) {
+        if entry.slot.key_tag == Tag::String as u8 {
+            self.layout = NO_LAYOUT;
+        }
+        entry.slot.tag = Tag::Nil;
+        entry.slot.key_tag |= DEAD;
+    }
+
+    #[inline]
+    pub(super) fn next_entry(self, start: usize) -> Option<(usize, Value, Value)> {
+        let dictionary = self.dictionary();
+        let (entries, first) = (dictionary.entries(), &mut dictionary.prefix().first);
+        if start == 0 {
+            // Emptying a table with `next(t)` must not walk the same cleared entries each time.
+            while let Some(entry) = entries.get_mut(*first as usize).filter(|it| !it.is_live()) {
+                self.bury(entry);
+                *first += 1;
+            }
+        }
+        let index =
+            (start.max(*first as usize)..entries.len()).find(|&it| entries[it].is_live())?;
+        Some((index, entries[index].key(), entries[index].slot.get()))
+    }
+
+    /// Adds a normalized key that the table lacks. The caller sees to the barrier for the value.
+    pub(super) fn add_entry(mut self, heap: &mut Heap, key: Value, value: Value) -> Allocated<()> {
+        let is_full = |prefix: &Prefix| prefix.used == prefix.capacity;
+        if self.shape.is_some() || is_full(self.dictionary().prefix()) {
+            self.make_room(heap, key)?;
+            if let Some(item) = key.as_integer().and_then(|index| self.item(index)) {
+                *item = value;
+                return Ok(());
+            }
+        }
+        self.dictionary().push(key, value, false);
+        self.header.second |= key.as_string().map_or(0, Str::event_bit);
+        heap.barrier(self.object(), key);
+        Ok(())
+    }
+
+    /// Shares the keys out between the two parts again, leaving a place for `key`.
+    #[cold]
+    fn make_room(self, heap: &mut Heap, key: Value) -> Allocated<()> {
+        let mut census = KeyCensus::default();
+        census.add(key);
+        self.for_each_field(|key, _| census.add(key));
+        let array_len = self.best_array_len(census);
+        self.reserve_items(heap, array_len)?;
+        let evicted = || {
+            let items = self.items().iter().enumerate().skip(array_len);
+            items.filter(|(_, item)| !item.is_nil())
+        };
+        let mut count = evicted().count();
+        self.for_each_field(|_, _| count += 1);
+        let stays_shaped = self.shape.is_some() && array_len == self.array_len as usize;
+        if stays_shaped && key.as_integer().is_some_and(|index| self.item(index).is_some()) {
+            return Ok(());
+        }
+        self.rebuild_dictionary(heap, (count + count / 2 + 1).next_power_of_two())?;
+        if array_len < self.array_len as usize {
+            let dictionary = self.dictionary();
+            evicted().for_each(|(index, &item)| dictionary.push((index + 1).into(), item, false));
+            // Should this fail, the items are still in the array, and must not be in both parts.
+            self.resize_array(heap, array_len).inspect_err(|_| self.move_entries_to_array())?;
+        }
+        Ok(())
+    }
+
+    /// Visits the keys outside the array part whose values are not nil.
+    #[inline]
+    fn for_each_field(self, mut visit: impl FnMut(Value, &Slot)) {
+        let Some(shape) = self.shape else {
+            let live = self.dictionary().entries().iter().filter(|entry| entry.is_live());
+            return live.for_each(|entry| visit(entry.key(), &entry.slot));
+        };
+        let live = (0..shape.len.into()).filter(|&index| self.slot(index).tag != Tag::Nil);
+        live.for_each(|index| visit(shape.keys[index].into(), self.slot(index)));
+    }
+
+    /// Moves the fields to a new dictionary, which must have room for them.
+    pub(super) fn rebuild_dictionary(mut self, heap: &mut Heap, capacity: usize) -> Allocated<()> {
+        let capacity = capacity.max(MIN_CAPACITY);
+        if capacity > i32::MAX as usize / BYTES_PER_ENTRY {
+            return Err(OutOfMemory);
+        }
+        let block = heap.allocate_part(self, size_of::<Prefix>() + capacity * BYTES_PER_ENTRY)?;
+        let prefix = Prefix { capacity: capacity as u32, used: 0, first: 0, seed: heap.seed };
+        // SAFETY: the block has room for the prefix, the entries and the buckets; the old one was
+        // this table's alone.
+        unsafe {
+            block.cast::<Prefix>().write(prefix);
+            let dictionary = Dictionary(block.add(size_of::<Prefix>()).cast());
+            dictionary.0.add(capacity).cast::<u32>().write_bytes(0, capacity);
+            self.for_each_field(|key, slot| dictionary.push(key, slot.get(), slot.watched));
+            if self.shape.is_none() {
+                let (address, size) = self.dictionary().block();
+                heap.abandon(address as *mut u8, size);
+            }
+            (self.shape, self.layout, self.fields) = (None, NO_LAYOUT, dictionary.0.cast());
+        }
+        self.header.first = 0;
+        Ok(())
+    }
+
+    /// Keeps the rule that a key which fits the array part is nowhere else.
+    pub(super) fn move_entries_to_array(self) {
+        for entry in self.dictionary().entries() {
+            if entry.slot.key_tag == Tag::Integer as u8
+                && let Some(item) = self.item(entry.key_bits as i64)
+            {
+                *item = entry.slot.get();
+                self.bury(entry);
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Shapes: the string keys that many tables share, in order.
+//!
+//! Shapes live as long as the state, so caches may refer to them freely. Their number is bounded;
+//! a table that needs one more becomes a dictionary.
+
+use std::ptr::NonNull;
+
+use rustc_hash::FxHashMap;
+
+use super::{Heap, Str};
+
+pub const MAX_KEYS: usize = 48;
+const MAX_SHAPES: usize = 1 << 14;
+/// Computed keys are often data, so they may not use up the shapes that constant ones need.
+const MAX_COMPUTED_SHAPES: usize = 1 << 9;
+const MAX_COMPUTED_KEYS: usize = 12;
+const MAX_COMPUTED_BRANCHES: u8 = 24;
+const BUCKETS: usize = 128;
+
+pub struct Shape {
+    /// The `layout` of the tables that have this shape.
+    pub id: u32,
+    /// The id of the shape that lacks only the last key.
+    pub parent: u32,
+    pub len: u8,
+    pub events: u8,
+    /// How many keys the tables that passed through this shape have come to, at most.
+    pub likely_len: u8,
+    computed_branches: u8,
+    /// For each hash, one more than the place of its key; 0 if there is none.
+    buckets: [u8; BUCKETS],
+    pub keys: [Option<Str>; MAX_KEYS],
+}
+
+pub struct Shapes {
+    all: Vec<NonNull<Shape>>,
+    transitions: FxHashMap<(u32, usize), u32>,
+    computed: usize,
+    /// Dictionaries take their layouts from above the shapes' ids.
+    next_dictionary_layout: u32,
+}
+
+impl Shape {
+    #[inline]
+    pub fn find(&self, key: Str) -> Option<usize> {
+        let mut bucket = key.hash as usize;
+        loop {
+            let index = usize::from(self.buckets[bucket % BUCKETS]).checked_sub(1)?;
+            // SAFETY: buckets hold only the places of keys.
+            if unsafe { *self.keys.get_unchecked(index) } == Some(key) {
+                return Some(index);
+            }
+            bucket = bucket.wrapping_add(1);
+        }
+    }
+
+    #[inline]
+    pub fn last_key(&self) -> Option<Str> {
+        *self.keys.get(usize::from(self.len).wrapping_sub(1))?
+    }
+
+    fn with_key(&self, key: Str, id: u32) -> Self {
+        let len = self.len + 1;
+        let events = self.events | key.event_bit();
+        let mut child = Self {
+            id,
+            parent: self.id,
+            len,
+            events,
+            likely_len: len,
+            computed_branches: 0,
+            ..*self
+        };
+        child.keys[usize::from(self.len)] = Some(key);
+        let mut bucket = key.hash as usize % BUCKETS;
+        while child.buckets[bucket] != 0 {
+            bucket = (bucket + 1) % BUCKETS;
+        }
+        child.buckets[bucket] = len;
+        child
+    }
+}
+
+impl Shapes {
+    pub fn new() -> Self {
+        let empty = Shape {
+            id: 0,
+            parent: u32::MAX,
+            len: 0,
+            events: 0,
+            likely_len: 0,
+            computed_branches: 0,
+            buckets: [0; BUCKETS],
+            keys: [None; MAX_KEYS],
+        };
+        Self {
+            all: vec![Box::leak(Box::new(empty)).into()],
+            transitions: FxHashMap::default(),
+            computed: 0,
+            next_dictionary_layout: MAX_SHAPES as u32,
+        }
+    }
+
+    pub fn new_dictionary_layout(&mut self) -> Option<u32> {
+        (self.next_dictionary_layout < super::NO_LAYOUT).then(|| {
+            self.next_dictionary_layout += 1;
+            self.next_dictionary_layout - 1
+        })
+    }
+
+    fn get_mut(&mut self, id: u32) -> Option<&mut Shape> {
+        // SAFETY: shapes are freed only with the state.
+        self.all.get_mut(id as usize).map(|shape| unsafe { shape.as_mut() })
+    }
+}
+
+impl Drop for Shapes {
+    fn drop(&mut self) {
+        // SAFETY: each came from `Box::leak`.
+        self.all.drain(..).for_each(|shape| drop(unsafe { Box::from_raw(shape.as_ptr()) }));
+    }
+}
+
+impl Heap {
+    /// The shape with this id, unless the layout is a dictionary's. It lives as long as the state.
+    #[inline]
+    pub fn shape(&self, layout: u32) -> Option<&'static Shape> {
+        // SAFETY: shapes are freed only with the state.
+        self.shapes.all.get(layout as usize).map(|shape| unsafe { &*shape.as_ptr() })
+    }
+
+    #[inline]
+    pub fn empty_shape(&self) -> &'static Shape {
+        // SAFETY: `Shapes::new` makes it.
+        unsafe { self.shape(0).unwrap_unchecked() }
+    }
+
+    /// The shape that adds the short string `key` to `parent`, if there is room for it.
+    pub fn next_shape(
+        &mut self,
+        parent: &Shape,
+        key: Str,
+        is_computed: bool,
+    ) -> Option<&'static Shape> {
+        if let Some(&id) = self.shapes.transitions.get(&(parent.id, key.address())) {
+            return self.shape(id);
+        }
+        let id = self.shapes.all.len();
+        let len = usize::from(parent.len);
+        let is_data = is_computed
+            && (len >= MAX_COMPUTED_KEYS
+                || parent.computed_branches >= MAX_COMPUTED_BRANCHES
+                || self.shapes.computed >= MAX_COMPUTED_SHAPES);
+        if is_data || len == MAX_KEYS || id == MAX_SHAPES {
+            return None;
+        }
+        self.charge(size_of::<Shape>()).ok()?;
+        self.pin(key.object());
+        self.shapes.all.push(Box::leak(Box::new(parent.with_key(key, id as u32))).into());
+        self.shapes.transitions.insert((parent.id, key.address()), id as u32);
+        if is_computed {
+            self.shapes.computed += 1;
+            self.shapes.get_mut(parent.id)?.computed_branches += 1;
+        } else {
+            let mut ancestor = parent.id;
+            while let Some(shape) = self.shapes.get_mut(ancestor) {
+                shape.likely_len = shape.likely_len.max(len as u8 + 1);
+                ancestor = shape.parent;
+            }
+        }
+        self.shape(id as u32)
+    }
+}

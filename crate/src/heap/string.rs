@@ -1,0 +1,262 @@
+//! Byte strings. Short ones are interned; a long one that keeps growing shares a buffer with its
+//! earlier selves, so that `s = s .. x` in a loop takes linear time.
+
+use std::cmp::Ordering;
+use std::ptr::copy_nonoverlapping;
+
+use super::interner::{hash_bytes, same_bytes};
+use super::{Allocated, Gc, Header, Heap, OutOfMemory, Tag};
+use crate::bytecode::MAX_SHORT_STRING;
+
+pub const MAX_STRING: usize = i32::MAX as usize - 1024;
+/// Below this, copying is as quick as sharing.
+const MIN_SHARED: usize = 256;
+
+/// How a long string came about; kept in `header.second`.
+mod origin {
+    pub const JOINED: u8 = 1;
+    pub const SHARED: u8 = 2;
+}
+
+#[repr(C)]
+pub struct StringData {
+    header: Header,
+    pub len: u32,
+    /// For a long string, its seed until `header.first` says that it was hashed.
+    pub(super) hash: u32,
+    pub data: *const u8,
+}
+
+pub type Str = Gc<StringData>;
+
+/// Precedes the bytes that shared strings are prefixes of.
+#[repr(C)]
+struct SharedBuffer {
+    capacity: u32,
+    used: u32,
+}
+
+/// Copies bytes that do not overlap. Short copies avoid `memory.copy`, which calls the engine.
+///
+/// # Safety
+/// `target` has room for `source`.
+#[inline]
+pub unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
+    let (from, len) = (source.as_ptr(), source.len());
+    unsafe {
+        let ends = |width: usize| {
+            copy_nonoverlapping(from, target, width);
+            copy_nonoverlapping(from.add(len - width), target.add(len - width), width);
+        };
+        match len {
+            0 => {}
+            1 => *target = *from,
+            2..4 => ends(2),
+            4..8 => ends(4),
+            8..16 => ends(8),
+            16..32 => ends(16),
+            32..64 => ends(32),
+            _ => copy_nonoverlapping(from, target, len),
+        }
+    }
+}
+
+impl Str {
+    /// The lifetime is the string's own: see the module's rule on safe points.
+    #[inline]
+    pub fn bytes<'a>(self) -> &'a [u8] {
+        // SAFETY: a string's bytes never change or move.
+        unsafe { std::slice::from_raw_parts(self.data, self.len as usize) }
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.len as usize
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub fn is_short(self) -> bool {
+        self.len() <= MAX_SHORT_STRING
+    }
+
+    #[inline]
+    pub fn equals(self, other: Self) -> bool {
+        self == other || (!self.is_short() && self.has_bytes_of(other))
+    }
+
+    #[inline(never)]
+    fn has_bytes_of(self, other: Self) -> bool {
+        same_bytes(self.bytes(), other.bytes())
+    }
+
+    pub fn compare(self, other: Self) -> Ordering {
+        let (left, right) = (self.bytes(), other.bytes());
+        let words = left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0);
+        let same = 8 * words.take_while(|(left, right)| left == right).count();
+        left[same..].iter().cmp(&right[same..])
+    }
+
+    #[inline]
+    pub(super) fn key_hash(mut self) -> u32 {
+        if !self.is_short() && self.header.first == 0 {
+            self.hash = hash_bytes(self.bytes(), self.hash);
+            self.header.first = 1;
+        }
+        self.hash
+    }
+
+    /// Nonzero if this names one of the events that tables keep a bit for.
+    #[inline]
+    pub fn event_bit(self) -> u8 {
+        if self.is_short() { self.header.first } else { 0 }
+    }
+
+    pub(super) fn set_event_bit(mut self, bit: u8) {
+        self.header.first = bit;
+    }
+
+    fn shared_buffer(self) -> Option<*mut SharedBuffer> {
+        (self.header.second == origin::SHARED)
+            .then(|| self.data.cast::<SharedBuffer>().cast_mut().wrapping_sub(1))
+    }
+
+    /// The address and size of the block that holds the bytes, if it is not the string itself.
+    pub(super) fn shared_block(self) -> Option<(usize, usize)> {
+        // SAFETY: a shared string keeps its buffer alive.
+        let size = |buffer: *mut SharedBuffer| unsafe { (*buffer).capacity as usize };
+        self.shared_buffer()
+            .map(|buffer| (buffer as usize, size_of::<SharedBuffer>() + size(buffer)))
+    }
+}
+
+impl Heap {
+    pub fn string(&mut self, bytes: &[u8]) -> Allocated<Str> {
+        match *bytes {
+            [byte] => self.character(byte),
+            _ if bytes.len() <= MAX_SHORT_STRING => self.intern(bytes),
+            _ => self.copy_string(bytes, self.seed),
+        }
+    }
+
+    #[inline]
+    pub fn character(&mut self, byte: u8) -> Allocated<Str> {
+        match self.characters[usize::from(byte)] {
+            Some(string) => Ok(string),
+            None => self.first_use_of_character(byte),
+        }
+    }
+
+    #[cold]
+    fn first_use_of_character(&mut self, byte: u8) -> Allocated<Str> {
+        let string = self.intern(&[byte])?;
+        self.pin(string.object());
+        self.characters[usize::from(byte)] = Some(string);
+        Ok(string)
+    }
+
+    fn intern(&mut self, bytes: &[u8]) -> Allocated<Str> {
+        if self.strings.is_crowded() {
+            self.grow_interner()?;
+        }
+        let hash = hash_bytes(bytes, self.seed);
+        self.strings.find(bytes, hash).or_else(|gap| {
+            let string = self.copy_string(bytes, hash)?;
+            self.strings.insert(gap, string);
+            Ok(string)
+        })
+    }
+
+    #[inline]
+    fn copy_string(&mut self, bytes: &[u8], hash: u32) -> Allocated<Str> {
+        let string = self.blank_string(bytes.len(), hash)?;
+        // SAFETY: the string is new, and this long.
+        unsafe { copy_bytes(bytes, string.trailing()) };
+        Ok(string)
+    }
+
+    #[inline]
+    fn blank_string(&mut self, len: usize, hash: u32) -> Allocated<Str> {
+        if len > MAX_STRING {
+            return Err(OutOfMemory);
+        }
+        self.allocate_object(Tag::String, size_of::<StringData>() + len, |header, data| {
+            StringData { header, len: len as u32, hash, data }
+        })
+    }
+
+    /// A string of `len` bytes, every one of which `fill` must write. This saves a copy.
+    #[inline]
+    pub fn string_with(&mut self, len: usize, fill: impl FnOnce(&mut [u8])) -> Allocated<Str> {
+        if len <= MAX_SHORT_STRING {
+            let mut bytes = [0; MAX_SHORT_STRING];
+            fill(&mut bytes[..len]);
+            return self.string(&bytes[..len]);
+        }
+        let string = self.blank_string(len, self.seed)?;
+        // SAFETY: the string is new, and this long.
+        fill(unsafe { std::slice::from_raw_parts_mut(string.trailing(), len) });
+        Ok(string)
+    }
+
+    /// `head` followed by `extra` bytes, every one of which `fill` must write.
+    #[inline]
+    pub fn append(
+        &mut self,
+        head: Str,
+        extra: usize,
+        fill: impl FnOnce(&mut [u8]),
+    ) -> Allocated<Str> {
+        let len = head.len().checked_add(extra).ok_or(OutOfMemory)?;
+        if head.header.second != 0
+            && let Some(string) = self.extend_shared(head, len)
+        {
+            // SAFETY: the bytes past `head` were just reserved, and no string covers them yet.
+            fill(unsafe {
+                std::slice::from_raw_parts_mut(string.data.add(head.len()) as _, extra)
+            });
+            return Ok(string);
+        }
+        let mut string = self.string_with(len, |bytes| {
+            // SAFETY: `len` includes the head.
+            unsafe { copy_bytes(head.bytes(), bytes.as_mut_ptr()) };
+            fill(&mut bytes[head.len()..]);
+        })?;
+        if len >= MIN_SHARED && head.len() > extra {
+            string.header.second = origin::JOINED;
+        }
+        Ok(string)
+    }
+
+    /// A string of `len` bytes that starts with `head`, in a buffer with room to grow.
+    fn extend_shared(&mut self, head: Str, len: usize) -> Option<Str> {
+        // SAFETY: a shared string keeps its buffer alive, and a new buffer has room for `len`.
+        unsafe {
+            let buffer = match head.shared_buffer() {
+                // Another string has grown from this head, so this is a prefix in common use.
+                Some(buffer) if (*buffer).used != head.len => return None,
+                Some(buffer) if (*buffer).capacity as usize >= len => buffer,
+                _ => {
+                    let capacity = len.checked_add(len / 2).filter(|&size| size <= MAX_STRING)?;
+                    let block = self.allocate(size_of::<SharedBuffer>() + capacity).ok()?;
+                    let buffer = block.cast::<SharedBuffer>();
+                    buffer.write(SharedBuffer { capacity: capacity as u32, used: head.len });
+                    copy_bytes(head.bytes(), buffer.add(1).cast());
+                    if head.header.second == origin::JOINED {
+                        (*head.as_ptr()).header.second = 0;
+                    }
+                    buffer
+                }
+            };
+            let mut string = self.blank_string(0, self.seed).ok()?;
+            string.header.second = origin::SHARED;
+            (string.len, string.data) = (len as u32, buffer.add(1).cast());
+            (*buffer).used = len as u32;
+            Some(string)
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Weak tables, which are left until the end of a collection.
+
+use super::{Event, Heap, Table, Tag, Value, flag};
+
+#[derive(Clone, Copy)]
+pub(super) struct WeakTable {
+    table: Table,
+    weak_keys: bool,
+    weak_values: bool,
+}
+
+/// Strings are values rather than objects, so a weak table keeps them.
+fn is_gone(value: Value) -> bool {
+    value.tag != Tag::String && value.as_object().is_some_and(Heap::is_dead)
+}
+
+impl WeakTable {
+    /// Visits each pair, in either order, and removes it unless `keep` says otherwise.
+    fn retain(self, backwards: bool, keep: &mut dyn FnMut(Value, Value) -> bool) {
+        let table = self.table;
+        // The keys of these two parts are never collected.
+        let mut keep_plain = |value: Value| value.is_nil() || keep(Value::NIL, value);
+        for item in table.items() {
+            if !keep_plain(*item) {
+                item.tag = Tag::Nil;
+            }
+        }
+        if let Some(shape) = table.shape {
+            let slots = (0..shape.len.into()).map(|index| table.slot(index));
+            return slots
+                .filter(|slot| !keep_plain(slot.get()))
+                .for_each(|slot| slot.tag = Tag::Nil);
+        }
+        let entries = table.dictionary().entries();
+        for step in 0..entries.len() {
+            let entry = &mut entries[if backwards { entries.len() - 1 - step } else { step }];
+            if !entry.is_live() || !keep(entry.key(), entry.slot.get()) {
+                table.bury(entry);
+            }
+        }
+    }
+}
+
+impl Heap {
+    #[inline]
+    pub(super) fn defer_if_weak(&mut self, mut table: Table, metatable: Table) -> bool {
+        let Some(mode) = self.handler(metatable, Event::Mode).as_string() else { return false };
+        let (weak_keys, weak_values) = (mode.bytes().contains(&b'k'), mode.bytes().contains(&b'v'));
+        if !mode.is_short() || !(weak_keys || weak_values) {
+            return false;
+        }
+        table.header.flags &= !flag::TRAVERSED;
+        self.collector.weak.push(WeakTable { table, weak_keys, weak_values });
+        true
+    }
+
+    /// Marks all that is reachable, through the strong parts of weak tables too.
+    pub(super) fn finish_marking(&mut self) -> usize {
+        let mut work = self.propagate(usize::MAX);
+        let mut backwards = false;
+        loop {
+            let before = work;
+            let mut index = 0;
+            while let Some(&weak) = self.collector.weak.get(index) {
+                work += self.mark_strong_parts(weak, backwards);
+                index += 1;
+            }
+            if work == before {
+                return work;
+            }
+            // A chain of ephemerons is followed in one pass if it runs the way of the pass.
+            backwards = !backwards;
+        }
+    }
+
+    fn mark_strong_parts(&mut self, weak: WeakTable, backwards: bool) -> usize {
+        Self::mark_table_parts(weak.table);
+        self.mark(weak.table.metatable.into());
+        let mut work = self.propagate(usize::MAX);
+        weak.retain(backwards, &mut |key, value| {
+            if !weak.weak_keys {
+                self.mark(key);
+            }
+            if !weak.weak_values && !is_gone(key) {
+                self.mark(value);
+            }
+            work += self.propagate(usize::MAX);
+            true
+        });
+        work
+    }
+
+    pub(super) fn clear_weak_values(&mut self) {
+        for weak in self.collector.weak.iter().filter(|weak| weak.weak_values) {
+            weak.retain(false, &mut |_, value| !is_gone(value));
+        }
+    }
+
+    pub(super) fn clear_weak_tables(&mut self) {
+        while let Some(mut weak) = self.collector.weak.pop() {
+            weak.retain(false, &mut |key, value| {
+                let stays = !is_gone(key) && !is_gone(value);
+                if stays {
+                    self.mark_all(&[key, value]);
+                }
+                stays
+            });
+            weak.table.header.flags |= flag::TRAVERSED;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Bytes on their way to becoming a string. They count against the memory limit meanwhile.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+
+use super::Call;
+use crate::heap::{Allocated, MAX_STRING, OutOfMemory, Str, copy_bytes};
+
+/// A buffer this small is not charged for, and is handed on from one use to the next.
+const FREE_CAPACITY: usize = 1024;
+
+thread_local! {
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
+pub struct Buffer {
+    bytes: Vec<u8>,
+    charged: usize,
+    call: Call,
+}
+
+impl Buffer {
+    #[inline]
+    pub fn new(call: Call) -> Self {
+        Self { bytes: SPARE.take(), charged: 0, call }
+    }
+
+    #[inline]
+    pub fn reserve(&mut self, extra: usize) -> Allocated<()> {
+        if extra <= self.bytes.capacity() - self.bytes.len() { Ok(()) } else { self.grow(extra) }
+    }
+
+    #[cold]
+    fn grow(&mut self, extra: usize) -> Allocated<()> {
+        let len = self.bytes.len();
+        let needed = len.checked_add(extra).filter(|&it| it <= MAX_STRING).ok_or(OutOfMemory)?;
+        let capacity = needed.max(len + len / 2).max(FREE_CAPACITY);
+        let charge = capacity - FREE_CAPACITY - self.charged;
+        self.call.heap.charge(charge)?;
+        self.charged += charge;
+        self.bytes.try_reserve_exact(capacity - len).map_err(|_| OutOfMemory)
+    }
+
+    #[inline]
+    pub fn push(&mut self, byte: u8) -> Allocated<()> {
+        self.extend(&[byte])
+    }
+
+    #[inline]
+    pub fn extend(&mut self, bytes: &[u8]) -> Allocated<()> {
+        self.reserve(bytes.len())?;
+        let len = self.bytes.len();
+        // SAFETY: just reserved.
+        unsafe {
+            copy_bytes(bytes, self.bytes.as_mut_ptr().add(len));
+            self.bytes.set_len(len + bytes.len());
+        }
+        Ok(())
+    }
+
+    pub fn repeat(&mut self, byte: u8, count: usize) -> Allocated<()> {
+        self.reserve(count)?;
+        self.bytes.resize(self.bytes.len() + count, byte);
+        Ok(())
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.bytes.truncate(len);
+    }
+
+    #[inline]
+    pub fn finish(mut self) -> Allocated<Str> {
+        self.call.heap.string(&self.bytes)
+    }
+}
+
+impl std::ops::Deref for Buffer {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Drop for Buffer {
+    #[inline]
+    fn drop(&mut self) {
+        if self.charged > 0 {
+            self.call.heap.refund(self.charged);
+        } else {
+            self.bytes.clear();
+            SPARE.set(std::mem::take(&mut self.bytes));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Errors on their way to being raised.
+//!
+//! An error only describes its message. Positions and function names are added when the driver
+//! raises it, because frames are not complete while compiled code is running.
+
+use crate::heap::{OutOfMemory, StoreError, Value};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug)]
+pub struct Error(pub(super) Box<Fault>);
+
+#[derive(Debug)]
+pub(super) enum Fault {
+    Value(Value),
+    /// Takes the position of the function that is `level` calls up.
+    Message {
+        level: usize,
+        text: Vec<u8>,
+    },
+    Argument {
+        number: usize,
+        text: Vec<u8>,
+    },
+    /// `may_retry`: nothing has changed yet, so the operation can run again after a collection.
+    Memory {
+        may_retry: bool,
+    },
+    /// Has been through the message handler.
+    Handled(Value),
+    /// The message handler itself overflowed.
+    InHandler,
+}
+
+impl Error {
+    #[cold]
+    pub(super) fn new(fault: Fault) -> Self {
+        Self(Box::new(fault))
+    }
+
+    /// Raises the value as it is.
+    pub fn value(value: Value) -> Self {
+        Self::new(Fault::Value(value))
+    }
+
+    /// A library function's error, which bears its caller's position.
+    pub fn message(text: impl Into<Vec<u8>>) -> Self {
+        Self::at_level(1, text)
+    }
+
+    /// An operation's error, which bears a position only when Lua code is running.
+    pub fn runtime(text: impl Into<Vec<u8>>) -> Self {
+        Self::at_level(0, text)
+    }
+
+    pub fn at_level(level: usize, text: impl Into<Vec<u8>>) -> Self {
+        Self::new(Fault::Message { level, text: text.into() })
+    }
+
+    /// "bad argument #number to 'name' (text)"
+    pub fn argument(number: usize, text: impl Into<Vec<u8>>) -> Self {
+        Self::new(Fault::Argument { number, text: text.into() })
+    }
+
+    /// Out of memory, after side effects that must not happen twice.
+    pub fn memory_without_retry() -> Self {
+        Self::new(Fault::Memory { may_retry: false })
+    }
+
+    pub fn is_memory(&self) -> bool {
+        matches!(*self.0, Fault::Memory { .. })
+    }
+
+    pub(super) fn without_retry(mut self) -> Self {
+        if let Fault::Memory { may_retry } = &mut *self.0 {
+            *may_retry = false;
+        }
+        self
+    }
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::new(Fault::Memory { may_retry: true })
+    }
+}
+
+impl From<StoreError> for Error {
+    #[cold]
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::NilKey => Self::runtime("table index is nil"),
+            StoreError::NanKey => Self::runtime("table index is NaN"),
+            StoreError::OutOfMemory => OutOfMemory.into(),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What the interpreter notes about each instruction, for the compiled tier to specialise on.
+//!
+//! Feedback keeps nothing alive, and is only ever a hint.
+#![allow(unsafe_code)]
+
+use rustc_hash::FxHashMap;
+
+use super::{Code, CodeRef, Op, Vm};
+use crate::bytecode::Opcode;
+use crate::heap::{Gc, Heap, Native, Table, Value};
+
+/// The bits of [`Op::seen`] for arithmetic and comparisons. Unary operations and numeric loops use
+/// the first two.
+pub mod operands {
+    pub const INTEGERS: u8 = 1;
+    pub const FLOATS: u8 = 2;
+    pub const INTEGER_FLOAT: u8 = 4;
+    pub const FLOAT_INTEGER: u8 = 8;
+    pub const STRINGS: u8 = 16;
+    pub const TABLES: u8 = 32;
+    pub const METAMETHOD: u8 = 64;
+    /// An equality test of any other pair.
+    pub const MIXED: u8 = 128;
+}
+
+/// For reads and writes of tables.
+pub mod access {
+    /// The table's own field, or an item of its array part.
+    pub const DIRECT: u8 = 1;
+    /// A read found no value in the table itself, or a write added a key.
+    pub const ABSENT: u8 = 2;
+    /// A table without a shape, or a computed key outside the array part.
+    pub const HASHED: u8 = 4;
+    pub const STRING: u8 = 8;
+    /// A handler was called, or a userdata was indexed.
+    pub const METAMETHOD: u8 = 16;
+    /// More kinds of table than a site keeps.
+    pub const MEGAMORPHIC: u8 = 32;
+    /// A computed key that was not an integer.
+    pub const OTHER_KEY: u8 = 64;
+}
+
+/// For calls, and for the iterators of loops.
+pub mod callee {
+    pub const LUA: u8 = 1;
+    pub const NATIVE: u8 = 2;
+    /// Not always the same code.
+    pub const MANY: u8 = 4;
+    /// `next` or `ipairs`, run without a call.
+    pub const NEXT: u8 = 8;
+    pub const IPAIRS: u8 = 16;
+}
+
+const MAX_RECEIVERS: usize = 6;
+
+/// A kind of table that an instruction has met.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Receiver {
+    pub layout: u32,
+    /// Whether the table had a value of its own. If so, its metatable is not recorded.
+    pub is_own: bool,
+    pub metatable: Option<Table>,
+}
+
+#[derive(Default)]
+pub struct Sites {
+    /// By the address of the op.
+    receivers: FxHashMap<usize, Vec<Receiver>>,
+    has_callees: bool,
+}
+
+impl Sites {
+    pub(super) fn forget_dead(&mut self, ops: &mut [Op]) {
+        for receivers in self.receivers.values_mut() {
+            receivers.retain(|it| !it.metatable.is_some_and(|table| Heap::is_dead(table.object())));
+        }
+        for op in ops.iter_mut().filter(|_| self.has_callees) {
+            if op.usual_callee().is_some_and(|code| Heap::is_dead(code.object())) {
+                op.set_word(0);
+                op.seen |= callee::MANY;
+            }
+        }
+    }
+}
+
+impl Code {
+    pub fn receivers(&self, index: usize) -> &[Receiver] {
+        self.sites
+            .receivers
+            .get(&(&raw const self.ops()[index] as usize))
+            .map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Op {
+    /// The one Lua function that a call has gone to.
+    pub fn usual_callee(&self) -> Option<CodeRef> {
+        let is_call = matches!(self.opcode, Opcode::Call | Opcode::TailCall | Opcode::IterCall);
+        // SAFETY: `Sites::forget_dead` changes `seen` before the code is freed.
+        (is_call && self.seen == callee::LUA).then(|| unsafe { Gc::from_raw(self.word() as _) })
+    }
+}
+
+impl Vm {
+    /// `op` belongs to `code`.
+    #[inline]
+    pub(super) fn note_receiver(&mut self, code: CodeRef, op: &mut Op, receiver: Receiver) {
+        if self.tier.is_enabled() && op.seen & access::MEGAMORPHIC == 0 {
+            self.add_receiver(code, op, receiver);
+        }
+    }
+
+    fn add_receiver(&mut self, mut code: CodeRef, op: &mut Op, receiver: Receiver) {
+        let holder = code.object();
+        let receivers = code.sites.receivers.entry(op as *mut Op as usize).or_default();
+        if receivers.contains(&receiver) {
+            return;
+        }
+        if receivers.len() == MAX_RECEIVERS {
+            op.seen |= access::MEGAMORPHIC;
+        } else {
+            receivers.push(receiver);
+            self.heap.note_weak_references(holder);
+        }
+    }
+
+    /// Notes the metatable whose handler an operator is about to call.
+    pub(super) fn note_handler_of(&mut self, op: &mut Op, owner: Value) {
+        op.seen |= operands::METAMETHOD;
+        let receiver =
+            Receiver { layout: 0, is_own: false, metatable: self.heap.metatable_of(owner) };
+        if self.tier.is_enabled() {
+            let seen = op.seen;
+            self.add_receiver(self.running_code(), op, receiver);
+            op.seen = seen;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_lua_callee(&mut self, op: &mut Op, code: CodeRef) {
+        if op.word() != code.address() && op.seen & callee::MANY == 0 {
+            self.note_new_callee(op, callee::LUA, code.address());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_native_callee(&mut self, op: &mut Op, native: Gc<Native>) {
+        if op.word() != native.entry as usize && op.seen & callee::MANY == 0 {
+            op.set_small(native.intrinsic() as u32);
+            self.note_new_callee(op, callee::NATIVE, native.entry as usize);
+        }
+    }
+
+    #[cold]
+    fn note_new_callee(&mut self, op: &mut Op, kind: u8, address: usize) {
+        op.seen |= if op.word() == 0 { kind } else { kind | callee::MANY };
+        op.set_word(address);
+        if kind == callee::LUA {
+            let mut code = self.running_code();
+            code.sites.has_callees = true;
+            self.heap.note_weak_references(code.object());
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! What a table instruction does when its cache misses, short of calling a handler or failing.
+//!
+//! These do not touch frames, so compiled code calls them too. Each gives up by returning `None` or
+//! `false`, with nothing changed; `index` then does the whole operation.
+
+use super::feedback::{Receiver, access};
+use super::{CodeRef, Op, Vm};
+use crate::heap::{Event, NO_LAYOUT, Slot, Str, Table, Value, flag};
+
+/// A longer chain is left to `Vm::look_up`, which spends fuel on it.
+const MAX_QUICK_CHAIN: usize = 16;
+
+impl Vm {
+    /// Follows `__index` tables from a metatable.
+    #[inline]
+    pub fn inherited(
+        &self,
+        mut metatable: Option<Table>,
+        get: impl Fn(Table) -> Value,
+    ) -> Option<Value> {
+        for _ in 0..MAX_QUICK_CHAIN {
+            let handler = metatable.map_or(Value::NIL, |it| self.heap.handler(it, Event::Index));
+            if handler.is_nil() {
+                return Some(Value::NIL);
+            }
+            let table = handler.as_table()?;
+            let value = get(table);
+            if !value.is_nil() {
+                return Some(value);
+            }
+            metatable = table.metatable;
+        }
+        None
+    }
+
+    #[inline]
+    fn may_store_raw(&self, table: Table) -> bool {
+        table
+            .metatable
+            .is_none_or(|metatable| self.heap.handler(metatable, Event::NewIndex).is_nil())
+    }
+
+    /// Points the op's cache at a slot. The first shape is remembered by the cache alone.
+    #[inline]
+    fn cache_slot(&mut self, code: CodeRef, op: &mut Op, table: Table, slot: &Slot) {
+        if op.seen & access::DIRECT != 0 && self.heap.shape(op.small()).is_some() {
+            self.note_own(code, op, op.small());
+        }
+        if table.shape.is_none() {
+            op.seen |= access::HASHED;
+        } else if op.seen != 0 {
+            self.note_own(code, op, table.layout);
+        }
+        op.seen |= access::DIRECT;
+        if let Some((layout, offset)) = table.locate(&mut self.heap, slot) {
+            op.set_small(layout);
+            op.c = offset;
+        }
+    }
+
+    #[inline]
+    fn note_own(&mut self, code: CodeRef, op: &mut Op, layout: u32) {
+        self.note_receiver(code, op, Receiver { layout, is_own: true, metatable: None });
+    }
+
+    #[inline]
+    fn note_absent(&mut self, code: CodeRef, op: &mut Op, table: Table) {
+        op.seen |= access::ABSENT;
+        let layout = if table.shape.is_some() { table.layout } else { NO_LAYOUT };
+        self.note_receiver(
+            code,
+            op,
+            Receiver { layout, is_own: false, metatable: table.metatable },
+        );
+    }
+
+    /// Reads the field that `op`, an instruction of `code`, names.
+    #[inline(never)]
+    pub fn get_field(&mut self, code: CodeRef, op: &mut Op, object: Value) -> Option<Value> {
+        let name: Str = Some(op.name()).filter(|name| name.is_short())?;
+        let metatable = match object.as_table() {
+            Some(table) => {
+                if let Some(slot) = table.find_name(name).filter(|slot| !slot.get().is_nil()) {
+                    self.cache_slot(code, op, table, slot);
+                    return Some(slot.get());
+                }
+                self.note_absent(code, op, table);
+                table.metatable
+            }
+            None => {
+                object.as_string()?;
+                op.seen |= access::STRING;
+                let metatable = self.heap.metatable_of(object)?;
+                self.heap.handler(metatable, Event::Index).as_table()?;
+                Some(metatable)
+            }
+        };
+        self.inherited(metatable, |table| table.get_name(name))
+    }
+
+    /// Writes the field that `op`, an instruction of `code`, names.
+    #[inline(never)]
+    pub fn put_field(&mut self, code: CodeRef, op: &mut Op, table: Table, value: Value) -> bool {
+        let name = op.name();
+        let added = self.heap.shape(op.small()).filter(|shape| shape.parent == table.layout);
+        if let Some(shape) = added.filter(|shape| shape.last_key() == Some(name))
+            && !value.is_nil()
+            && !table.header.has(flag::WATCHED)
+            && self.may_store_raw(table)
+        {
+            self.note_absent(code, op, table);
+            let is_added = table.add_slot(&mut self.heap, shape, value).is_ok();
+            self.heap.barrier(table.object(), value);
+            return is_added;
+        }
+        if !name.is_short() {
+            op.seen |= access::MEGAMORPHIC;
+            return false;
+        }
+        let slot = table.find_name(name);
+        let has_slot = slot.is_some();
+        if slot.is_none_or(|slot| slot.get().is_nil()) {
+            if !has_slot || table.metatable.is_some() {
+                self.note_absent(code, op, table);
+            }
+            if !self.may_store_raw(table) {
+                return false;
+            }
+        }
+        if table.set_name(&mut self.heap, name, value).is_err() {
+            return false;
+        }
+        match table.find_name(name) {
+            Some(slot) if has_slot => self.cache_slot(code, op, table, slot),
+            Some(slot) if op.seen & access::DIRECT == 0 => {
+                if let Some((layout, offset)) = table.locate(&mut self.heap, slot) {
+                    op.set_small(layout);
+                    op.c = offset;
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+
+    /// `table[key]`, for a key that is not in the array part or is nil there.
+    #[inline(never)]
+    pub fn get_keyed(&mut self, table: Table, key: Value) -> Option<Value> {
+        let value = match key.as_string() {
+            Some(name) if name.is_short() => table.get_name(name),
+            _ => table.get(key),
+        };
+        if !value.is_nil() || table.metatable.is_none() {
+            return Some(value);
+        }
+        self.inherited(table.metatable, |table| table.get(key))
+    }
+
+    #[inline(never)]
+    pub fn put_keyed(&mut self, table: Table, key: Value, value: Value) -> bool {
+        (self.may_store_raw(table) || !table.get(key).is_nil())
+            && table.set(&mut self.heap, key, value).is_ok()
+    }
+}
+
+/// The feedback for a computed key that missed the array part.
+#[inline]
+pub(super) fn keyed_feedback(key: Value) -> u8 {
+    if key.as_integer().is_some() { access::HASHED } else { access::OTHER_KEY }
+}

@@ -1,0 +1,74 @@
+//! Starting a numeric `for`.
+
+use super::feedback::operands;
+use super::{Error, Next, Result, Vm};
+use crate::heap::Value;
+use crate::number::Number;
+
+/// The last value that an integer loop takes, if it takes any.
+#[inline]
+pub fn last_integer(start: i64, limit: i64, step: i64) -> Option<i64> {
+    if if step > 0 { start > limit } else { start < limit } {
+        return None;
+    }
+    let stride = step.unsigned_abs();
+    let distance = limit.abs_diff(start);
+    let turns = if stride == 1 { distance } else { distance / stride };
+    Some(start.wrapping_add((turns as i64).wrapping_mul(step)))
+}
+
+/// The limit of an integer loop as an integer, unless no integer is within it.
+fn integer_limit(limit: Number, step: i64) -> Option<i64> {
+    let limit = match limit {
+        Number::Integer(limit) => return Some(limit),
+        Number::Float(limit) if step > 0 => limit.floor(),
+        Number::Float(limit) => limit.ceil(),
+    };
+    let clipped = if limit > 0.0 { i64::MAX } else { i64::MIN };
+    Number::Float(limit).to_integer().or(((limit > 0.0) == (step > 0)).then_some(clipped))
+}
+
+impl Vm {
+    /// Runs a `ForPrepare` on its four registers. An integer loop's limit becomes its last value.
+    #[inline(never)]
+    pub(super) fn prepare_loop(&mut self, registers: &mut [Value; 4]) -> Result<Next> {
+        let [start, limit, step, _] = *registers;
+        let number = |value: Value, role: &str| {
+            let got = self.type_name(value);
+            let fault =
+                || [b"bad 'for' ", role.as_bytes(), b" (number expected, got ", got, b")"].concat();
+            value.to_number().ok_or_else(|| Error::runtime(fault()))
+        };
+        let zero_step = || Error::runtime("'for' step is zero");
+        let (prepared, seen) = if let (Some(start), Some(step)) =
+            (start.as_integer(), step.as_integer())
+        {
+            if step == 0 {
+                return Err(zero_step());
+            }
+            let seen = if limit.as_integer().is_some() {
+                operands::INTEGERS
+            } else {
+                operands::INTEGER_FLOAT
+            };
+            let limit = integer_limit(number(limit, "limit")?, step);
+            let last = limit.and_then(|limit| last_integer(start, limit, step));
+            (last.map(|last| [start, last, step, start].map(Value::from)), seen)
+        } else {
+            let limit = number(limit, "limit")?.to_float();
+            let step = number(step, "step")?.to_float();
+            let start = number(start, "initial value")?.to_float();
+            if step == 0.0 {
+                return Err(zero_step());
+            }
+            let is_empty = if step > 0.0 { limit < start } else { start < limit };
+            ((!is_empty).then(|| [start, limit, step, start].map(Value::from)), operands::FLOATS)
+        };
+        self.running_op().seen |= seen;
+        match prepared {
+            Some(prepared) => *registers = prepared,
+            None => self.jump(),
+        }
+        Ok(Next::Lua)
+    }
+}

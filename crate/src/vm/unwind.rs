@@ -1,0 +1,132 @@
+//! Raising an error: its message, its handler, and the frames that it removes.
+
+use super::error::Fault;
+use super::frame_flag::{COUNTED, HANDLED, NATIVE, PROTECTED};
+use super::{After, Call, Error, MAX_STACK, Next, Outcome, Protection, Vm};
+use crate::Version;
+use crate::heap::{Collection, Value};
+
+impl Vm {
+    pub(super) fn raise(&mut self) -> Next {
+        let Some(error) = self.error.take() else { return Next::Lua };
+        if let Fault::Memory { may_retry: true } = *error.0 {
+            return self.retry_after_collection();
+        }
+        let is_handled = matches!(*error.0, Fault::Handled(_) | Fault::InHandler);
+        let mut value = self.error_value(error);
+        self.save_cursor();
+        let thread = self.thread;
+        let catcher = thread.frames().iter().rposition(|frame| frame.has(PROTECTED));
+        let handler = catcher.map_or(Value::NIL, |depth| self.handler_of(depth));
+        if !handler.is_nil() && !is_handled && !self.is_memory_error(value) {
+            let result = self.interlude(run_handler, &[handler, value], After::Continue);
+            return self.or_fail(result);
+        }
+        if value.is_nil() && self.version() >= Version::Lua55 {
+            value = self.message_value(b"<no error object>");
+        }
+        let Some(depth) = catcher else { return self.finish_thread(Err(value)) };
+        self.cut_frames(depth);
+        let floor = self.frame().base.wrapping_add(self.frame().count as usize);
+        if self.cursor.closing >= floor {
+            return self.close_abandoned(thread.index_of(floor), handler, Some(value));
+        }
+        self.cursor.top = floor;
+        self.end_overflow();
+        self.resumed = Err(value);
+        Next::Continue
+    }
+
+    fn handler_of(&self, depth: usize) -> Value {
+        let frame = self.thread.frames()[depth];
+        if frame.has(HANDLED) { self.thread.value_at(frame.base) } else { Value::NIL }
+    }
+
+    /// Removes the frames above `depth`. The saved cursor must be current.
+    pub(super) fn cut_frames(&mut self, depth: usize) {
+        let mut thread = self.thread;
+        let removed = &thread.frames()[depth + 1..];
+        self.cursor.nesting -= removed.iter().filter(|frame| frame.has(COUNTED)).count() as i32;
+        self.heap.fuel.spend(removed.len());
+        self.cursor.frame = thread.frame_at(depth);
+        while thread.tasks.pop_if(|task| task.depth > depth).is_some() {}
+        thread.hook.running_depth.take_if(|running| *running > depth);
+        if thread.hook.finalizer_depth.take_if(|running| *running > depth).is_some() {
+            self.is_finalizing = false;
+        }
+    }
+
+    /// Takes back the extra room of an overflow, unless its handler is still running.
+    fn end_overflow(&mut self) {
+        let is_deep =
+            self.thread.index_of(self.cursor.top) + 256 > MAX_STACK || self.is_nested_deeply();
+        if self.thread.is_overflowing && !is_deep {
+            self.thread.is_overflowing = false;
+            self.save_cursor();
+            self.thread.refresh_limits();
+            self.cursor = self.thread.cursor;
+        }
+    }
+
+    /// Garbage may be all that stood in the way, so the operation gets one more try.
+    fn retry_after_collection(&mut self) -> Next {
+        let frame = self.frame();
+        let depth = self.depth();
+        let next = if frame.has(NATIVE) {
+            let native = frame.function().as_native().filter(|_| frame.continuation().is_none());
+            let Some(native) = native else { return self.fail(Error::memory_without_retry()) };
+            self.cursor.top = frame.base.wrapping_add(frame.count as usize);
+            self.collect(Collection::Full);
+            self.run_native(native.function())
+        } else if self.is_repeatable() {
+            // An open list may reach past the registers, and its top must outlast the collection.
+            let top = self.thread.index_of(self.cursor.top);
+            self.cursor.top = self.cursor.top.max(self.frame_end());
+            self.collect(Collection::Full);
+            self.cursor.top = self.thread.slot(top);
+            self.frame().pc = self.frame().pc.wrapping_sub(1);
+            self.interpret::<true>()
+        } else {
+            return self.fail(Error::memory_without_retry());
+        };
+        if self.depth() == depth {
+            self.error = self.error.take().map(Error::without_retry);
+        }
+        next
+    }
+
+    /// A `Concat` that has set out to call a handler has already used an operand up.
+    fn is_repeatable(&self) -> bool {
+        let op = self.running_op();
+        op.opcode != crate::bytecode::Opcode::Concat
+            || op.seen & super::feedback::operands::METAMETHOD == 0
+    }
+
+    /// The Lua value of an error, as raised from the top frame.
+    pub fn error_value(&mut self, error: Error) -> Value {
+        self.save_cursor();
+        match *error.0 {
+            Fault::Value(value) | Fault::Handled(value) => value,
+            Fault::Memory { .. } => self.memory_message.into(),
+            Fault::InHandler => self.message_value(b"error in error handling"),
+            Fault::Message { level, text } => {
+                self.message_value(&[self.position(level), text].concat())
+            }
+            Fault::Argument { number, text } => {
+                let message = self.argument_message(number, &text);
+                self.message_value(&[self.position(1), message].concat())
+            }
+        }
+    }
+
+    fn message_value(&mut self, text: &[u8]) -> Value {
+        self.heap.string(text).unwrap_or(self.memory_message).into()
+    }
+}
+
+fn run_handler(call: Call) -> Outcome {
+    call.spawn(async move {
+        _ = call.call_protected(1, Some(1), Protection::None).await;
+        Err(Error::new(Fault::Handled(call.pop())))
+    })
+}

@@ -1,0 +1,73 @@
+//! `...`, by itself and under a name.
+#![allow(unsafe_code)]
+
+use super::{Error, Frame, Result, Vm};
+use crate::bytecode::OPEN;
+use crate::heap::{Allocated, Table, Value};
+use crate::number::Number;
+
+impl Frame {
+    /// The extra arguments of a Lua frame. The slice is good until the stack next grows.
+    #[inline]
+    pub fn varargs<'a>(&self) -> &'a mut [Value] {
+        let parameters =
+            self.closure().map_or(usize::MAX, |closure| closure.code().parameters.into());
+        let count = (self.count as usize).saturating_sub(parameters).saturating_sub(1);
+        // SAFETY: they lie just below the function's slot.
+        unsafe { std::slice::from_raw_parts_mut(self.base.sub(1 + count), count) }
+    }
+}
+
+impl Vm {
+    /// Fills the running instruction's window with `count` values, or as many as it wants.
+    #[inline]
+    fn spread(&mut self, count: usize, value_at: impl Fn(&Self, usize) -> Value) -> Result<()> {
+        let op = self.running_op();
+        let wanted = if op.b == OPEN.into() { count } else { op.b.into() };
+        self.cursor.top = self.frame().base.wrapping_byte_add(op.a.into());
+        self.reserve(wanted)?;
+        for index in 0..wanted {
+            self.push_unchecked(if index < count { value_at(self, index) } else { Value::NIL });
+        }
+        self.heap.fuel.spend(wanted / 4);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn spread_varargs(&mut self) -> Result<()> {
+        let count = self.frame().varargs().len();
+        // SAFETY: as in `Frame::varargs`; the stack may have moved since the count was taken.
+        self.spread(count, |vm, index| unsafe { *vm.frame().base.sub(1 + count).add(index) })
+    }
+
+    #[inline(never)]
+    pub(super) fn spread_vararg_table(&mut self, table: Value) -> Result<()> {
+        let no_count = || Error::runtime("vararg table has no proper 'n'");
+        let table = table.as_table().ok_or_else(no_count)?;
+        let count = self
+            .field(table, "n")?
+            .as_integer()
+            .filter(|count| (0..=i64::from(i32::MAX / 2)).contains(count));
+        self.spread(count.ok_or_else(no_count)? as usize, |_, index| {
+            table.get_integer(index as i64 + 1)
+        })
+    }
+
+    /// What `table.pack` makes.
+    pub fn pack(&mut self, values: &[Value]) -> Allocated<Table> {
+        let table = self.heap.list(values)?;
+        self.set_field(table, "n", values.len())?;
+        Ok(table)
+    }
+
+    /// `table.pack(...)[key]`
+    #[inline(never)]
+    pub fn index_varargs(varargs: &[Value], key: Value) -> Value {
+        if key.as_string().is_some_and(|name| name.bytes() == b"n") {
+            return varargs.len().into();
+        }
+        let index =
+            key.as_number().and_then(Number::to_integer).and_then(|it| usize::try_from(it).ok());
+        index.and_then(|index| varargs.get(index.wrapping_sub(1))).copied().into()
+    }
+}
