@@ -1,0 +1,32 @@
+import { strFromU8, strToU8 } from "fflate";
+import type { Content } from "../../worker/project.ts";
+
+/** A file that is not UTF-8 is shown as Latin-1: one character for each byte. */
+export const decode = (content: Content): string =>
+  typeof content === "string" ? content : strFromU8(content, true);
+
+export const isBinary = (content: Content): boolean =>
+  typeof content !== "string" && content.includes(0);
+
+export const usesCrlf = (content: Content): boolean => /^[^\n]*\r\n/.test(decode(content));
+
+/** The editor's text, saved with the line endings and, if it fits, the encoding of `original`. */
+export function encodeLike(original: Content, text: string): Content {
+  const saved = usesCrlf(original) ? text.replaceAll("\n", "\r\n") : text;
+  const staysLatin1 = typeof original !== "string" && !/[\u0100-\uffff]/.test(saved);
+  return staysLatin1 ? strToU8(saved, true) : saved;
+}
+
+/** Converts offsets in a file's text to the editor's, where CRLF counts as one character. */
+export function editorOffsets(text: string): (offset: number) => number {
+  const returns = Array.from(text.matchAll(/\r\n/g), (match) => match.index);
+  return (offset) => {
+    let [low, high] = [0, returns.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((returns[middle] as number) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return offset - low;
+  };
+}

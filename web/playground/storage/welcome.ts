@@ -1,0 +1,17 @@
+import { projectOf } from "../state/project.ts";
+
+export const welcome = projectOf({
+  "main.lua": `-- rex has no field "speak". So how does rex:speak() work?
+-- Press Step to watch Lua look for it, one table at a time.
+
+local Animal = {}
+function Animal:speak()
+  return self.name .. " says " .. self.sound
+end
+
+local Dog = setmetatable({ sound = "woof" }, { __index = Animal })
+local rex = setmetatable({ name = "Rex" }, { __index = Dog })
+
+print(rex:speak())
+`,
+});
