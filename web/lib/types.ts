@@ -8,16 +8,7 @@ export type Source = string | Uint8Array;
 export type LuaVersion = "5.5" | "5.4";
 
 export type LibraryName =
-  | "base"
-  | "package"
-  | "coroutine"
-  | "table"
-  | "io"
-  | "os"
-  | "string"
-  | "math"
-  | "utf8"
-  | "debug";
+  "base" | "package" | "coroutine" | "table" | "io" | "os" | "string" | "math" | "utf8" | "debug";
 
 /** For each run. A script can neither catch nor remove these. */
 export interface Limits {
@@ -196,14 +187,7 @@ export interface NativeLibrary {
 }
 
 export type LuaErrorKind =
-  | "syntax"
-  | "runtime"
-  | "memory"
-  | "timeout"
-  | "instructions"
-  | "aborted"
-  | "conversion"
-  | "exit";
+  "syntax" | "runtime" | "memory" | "timeout" | "instructions" | "aborted" | "conversion" | "exit";
 
 export interface Frame {
   /** "[C]" for a function that is not written in Lua. */

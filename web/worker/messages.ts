@@ -1,8 +1,4 @@
-export interface Frame {
-  file: string;
-  line?: number;
-  name?: string;
-}
+import type { Frame } from "lunette";
 
 /** A Lua value, described without running a metamethod. */
 export interface Shown {

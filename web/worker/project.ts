@@ -1,7 +1,7 @@
+import type { LuaOptions, LuaVersion } from "lunette";
+
 /** A file is a string when its bytes are UTF-8, and the bytes themselves otherwise. */
 export type Content = string | Uint8Array;
-
-export type Version = "5.5" | "5.4";
 
 /** All that a run depends on. It is never changed in place, so identity shows what changed. */
 export interface Project {
@@ -9,7 +9,7 @@ export interface Project {
   /** Folders that must exist even with no file in them. */
   readonly folders: readonly string[];
   readonly entry: string;
-  readonly version: Version;
+  readonly version: LuaVersion;
   readonly environ: Readonly<Record<string, string>>;
 }
 
@@ -25,3 +25,9 @@ export function contentOf(bytes: Uint8Array): Content {
 
 export const bytesOf = (content: Content): Uint8Array =>
   typeof content === "string" ? new TextEncoder().encode(content) : content;
+
+export const luaOptions = ({ files, version, environ }: Project): LuaOptions => ({
+  files: Object.fromEntries(files),
+  version,
+  environ,
+});

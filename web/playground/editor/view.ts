@@ -53,7 +53,10 @@ export function mountEditor(parent: HTMLElement): () => void {
 
   function show(file: string): void {
     const content = readFile(file);
-    if (content === undefined) { openFile(project.value.entry); return; }
+    if (content === undefined) {
+      openFile(project.value.entry);
+      return;
+    }
     const known = buffers.get(file);
     const buffer = known?.content === content ? known : createBuffer(file, content);
     if (buffer === shown) return;

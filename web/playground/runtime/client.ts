@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 import { type Remote, wrap } from "comlink";
 import type { WorkerMethods } from "../../worker/index.ts";
 
@@ -8,61 +8,83 @@ export class WorkerLost extends Error {}
 const HEARTBEAT_MS = 500;
 const MISSED_BEATS_ALLOWED = 10;
 
-interface Connection {
+interface Pingable {
+  ping(): void;
+}
+
+interface Connection<Methods> {
   worker: Worker;
-  remote: Remote<WorkerMethods>;
+  remote: Remote<Methods>;
   waiting: Set<(error: WorkerLost) => void>;
   heartbeat?: ReturnType<typeof setInterval>;
 }
 
-let connection: Connection | undefined;
-
-/** Goes up each time that the worker is thrown away. The next call starts a new one. */
-export const workersLost = signal(0);
-
-export function discardWorker(reason: string): void {
-  if (!connection) return;
-  const { worker, waiting, heartbeat } = connection;
-  connection = undefined;
-  clearInterval(heartbeat);
-  worker.terminate();
-  for (const reject of waiting) reject(new WorkerLost(reason));
-  workersLost.value += 1;
+export interface SupervisedWorker<Methods> {
+  /** Starts a worker if there is none. Rejects with `WorkerLost` if it dies before answering. */
+  call<T>(use: (worker: Remote<Methods>) => Promise<T>): Promise<T>;
+  discard(reason: string): void;
+  /** Goes up each time that a worker is thrown away. */
+  readonly lost: ReadonlySignal<number>;
 }
 
-/** No event tells of a worker that hangs or was killed, so it has to keep answering. */
-function watch(watched: Connection): void {
-  let missed = 0;
-  watched.heartbeat = setInterval(async () => {
-    if (++missed > MISSED_BEATS_ALLOWED) return discardWorker("Lua stopped answering.");
-    await watched.remote.ping();
-    missed = 0;
-  }, HEARTBEAT_MS);
+export function superviseWorker<Methods extends Pingable>(
+  start: () => Worker,
+): SupervisedWorker<Methods> {
+  const lost = signal(0);
+  let current: Connection<Methods> | undefined;
+
+  function discard(reason: string): void {
+    if (!current) return;
+    const { worker, waiting, heartbeat } = current;
+    current = undefined;
+    clearInterval(heartbeat);
+    worker.terminate();
+    for (const reject of waiting) reject(new WorkerLost(reason));
+    lost.value = lost.peek() + 1;
+  }
+
+  /** No event tells of a worker that hangs or was killed, so it has to keep answering. */
+  async function watch(connection: Connection<Methods>): Promise<void> {
+    const remote = connection.remote as Remote<Pingable>;
+    await remote.ping();
+    let missed = 0;
+    connection.heartbeat = setInterval(async () => {
+      if (++missed > MISSED_BEATS_ALLOWED) discard("Lua stopped answering.");
+      await remote.ping();
+      missed = 0;
+    }, HEARTBEAT_MS);
+  }
+
+  function connect(): Connection<Methods> {
+    const worker = start();
+    const connection: Connection<Methods> = { worker, remote: wrap(worker), waiting: new Set() };
+    worker.addEventListener("error", ({ message }) => {
+      discard(message ? `Lua crashed: ${message}` : "Lua could not be loaded.");
+    });
+    void watch(connection);
+    return connection;
+  }
+
+  function call<T>(use: (worker: Remote<Methods>) => Promise<T>): Promise<T> {
+    current ??= connect();
+    const { remote, waiting } = current;
+    return new Promise<T>((resolve, reject) => {
+      waiting.add(reject);
+      use(remote)
+        .then(resolve, (error: unknown) => {
+          // After a trap, the WebAssembly instance cannot be trusted.
+          const trapped = error instanceof Error && error.name === "RuntimeError";
+          if (trapped) discard(`Lua crashed: ${error.message}`);
+          reject(error);
+        })
+        .finally(() => waiting.delete(reject));
+    });
+  }
+
+  return { call, discard, lost };
 }
 
-function connect(): Connection {
-  const worker = new Worker(new URL("../../worker/index.ts", import.meta.url), { type: "module" });
-  const created: Connection = { worker, remote: wrap(worker), waiting: new Set() };
-  worker.addEventListener("error", ({ message }) => {
-    discardWorker(message ? `Lua crashed: ${message}` : "Lua could not be loaded.");
-  });
-  void created.remote.ping().then(() => watch(created));
-  return created;
-}
-
-/** Calls the worker. Rejects with `WorkerLost` if it dies first. */
-export function callWorker<T>(call: (worker: Remote<WorkerMethods>) => Promise<T>): Promise<T> {
-  connection ??= connect();
-  const { remote, waiting } = connection;
-  return new Promise<T>((resolve, reject) => {
-    waiting.add(reject);
-    call(remote)
-      .then(resolve, (error: unknown) => {
-        // After a trap, the WebAssembly instance cannot be trusted.
-        const trapped = error instanceof Error && error.name === "RuntimeError";
-        if (trapped) discardWorker(`Lua crashed: ${error.message}`);
-        reject(error);
-      })
-      .finally(() => waiting.delete(reject));
-  });
-}
+/** Runs programs and the prompt, and answers the editor's questions. */
+export const luaWorker = superviseWorker<WorkerMethods>(
+  () => new Worker(new URL("../../worker/index.ts", import.meta.url), { type: "module" }),
+);
