@@ -13,6 +13,7 @@ const MIN_NURSERY: usize = 1 << 20;
 const MAX_NURSERY: usize = 4 << 20;
 /// A step of a major collection marks this much, after an eighth as much was allocated.
 const STEP_WORK: usize = 2 << 20;
+const MIN_ASKED_WORK: usize = 2048;
 /// Old garbage must not wait for ever in a program that promotes nothing: it may have finalizers.
 const MAX_TURNOVER: usize = 16;
 
@@ -21,6 +22,10 @@ pub enum Collection {
     /// Whatever is due.
     Step,
     Minor,
+    /// A step of a major collection, which marks about this many bytes.
+    Major {
+        work: usize,
+    },
     Full,
 }
 
@@ -92,11 +97,14 @@ impl Heap {
             && !self.collector.is_marking
             && (self.is_major_due()
                 || (is_tight && self.collector.survivors > self.space.limit / 2));
-        if is_full || starts_major {
+        let asked = if let Collection::Major { work } = collection { Some(work) } else { None };
+        if is_full || starts_major || (asked.is_some() && !self.collector.is_marking) {
             self.start_major();
         }
         let budget = if self.pace.stress { 4096 } else { STEP_WORK };
-        let is_stepping = self.collector.is_marking && collection == Collection::Step && !is_tight;
+        let budget = asked.map_or(budget, |work| work.max(MIN_ASKED_WORK));
+        let is_stepping = asked.is_some()
+            || (self.collector.is_marking && collection == Collection::Step && !is_tight);
         let ends = !is_stepping || self.mark_some(budget);
         if ends {
             self.finish_collection();
@@ -147,8 +155,8 @@ impl Heap {
 
     /// Says whether so little is left that the collection can end in this pause.
     fn mark_some(&mut self, budget: usize) -> bool {
-        self.fuel.spend(budget / 16);
-        self.propagate(budget);
+        let work = self.propagate(budget);
+        self.fuel.spend(work / 16);
         if !self.collector.gray.is_empty() {
             return false;
         }
@@ -176,6 +184,7 @@ impl Heap {
         self.clear_weak_tables();
         self.sweep_boxed(is_major);
         self.forget_dead_watches(is_major);
+        self.forget_dead_serials(is_major);
         if is_major {
             self.forget_dead_strings();
         } else {

@@ -16,6 +16,7 @@ mod interner;
 mod mark;
 mod object;
 mod page;
+mod serial;
 mod shape;
 mod space;
 mod string;
@@ -58,6 +59,7 @@ pub struct Heap {
     strings: interner::Interner,
     shapes: shape::Shapes,
     watches: watch::Watches,
+    serials: serial::Serials,
     event_names: [Option<Str>; Event::COUNT],
     /// For the types whose values share one metatable, by [`Tag::family`].
     type_metatables: [Option<Table>; Tag::COUNT],
@@ -82,6 +84,7 @@ impl Heap {
             strings: interner::Interner::new(),
             shapes: shape::Shapes::new(),
             watches: watch::Watches::default(),
+            serials: serial::Serials::default(),
             event_names: [None; Event::COUNT],
             type_metatables: [None; Tag::COUNT],
             pinned: Vec::new(),

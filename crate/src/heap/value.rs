@@ -27,6 +27,25 @@ pub enum Tag {
 impl Tag {
     pub const COUNT: usize = Self::Function as usize + 1;
 
+    /// Those that a script's values have.
+    pub const ALL: [Self; 12] = {
+        use Tag::*;
+        [
+            Nil,
+            False,
+            True,
+            Integer,
+            Float,
+            LightUserdata,
+            String,
+            Table,
+            Closure,
+            Native,
+            Userdata,
+            Thread,
+        ]
+    };
+
     /// One tag for all the tags of a Lua type.
     #[inline]
     pub fn family(self) -> Self {

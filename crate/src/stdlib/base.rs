@@ -1,30 +1,137 @@
 //! The basic functions.
 
-use crate::heap::{Collection, Value};
-use crate::vm::{Builtin, Call, Error, Intrinsic, Outcome, Protection, Resumed};
+use super::tostring::{plain_text, to_text};
+use super::{c_string, garbage, loading};
+use crate::Version;
+use crate::heap::{Allocated, Event, Table, Tag, Value};
+use crate::number;
+use crate::vm::{
+    Buffer, Builtin, Call, Error, Intrinsic, Lookup, Outcome, Protection, Result, Resumed, Vm,
+};
 
-pub const FUNCTIONS: &[Builtin] = &[
-    Builtin::new("collectgarbage", collectgarbage).needs_frames(),
+const FUNCTIONS: &[Builtin] = &[
+    Builtin::new("assert", assert).intrinsic(Intrinsic::Assert),
+    Builtin::new("collectgarbage", garbage::collectgarbage).needs_frames(),
+    Builtin::new("dofile", loading::dofile),
     Builtin::new("error", error),
+    Builtin::new("getmetatable", getmetatable).intrinsic(Intrinsic::GetMetatable),
+    Builtin::new("ipairs", ipairs).intrinsic(Intrinsic::Ipairs),
+    Builtin::new("loadfile", loading::loadfile),
+    Builtin::new("load", loading::load),
+    Builtin::new("pairs", pairs).intrinsic(Intrinsic::Pairs),
     Builtin::new("pcall", pcall),
     Builtin::new("print", print),
+    Builtin::new("warn", warn),
+    Builtin::new("rawequal", rawequal).intrinsic(Intrinsic::RawEqual),
+    Builtin::new("rawlen", rawlen).intrinsic(Intrinsic::RawLen),
+    Builtin::new("rawget", rawget).intrinsic(Intrinsic::RawGet),
+    Builtin::new("rawset", rawset).intrinsic(Intrinsic::RawSet),
+    Builtin::new("select", select).intrinsic(Intrinsic::Select),
     Builtin::new("setmetatable", setmetatable).intrinsic(Intrinsic::SetMetatable),
+    Builtin::new("tonumber", tonumber).intrinsic(Intrinsic::ToNumber),
+    Builtin::new("tostring", tostring).intrinsic(Intrinsic::ToString),
+    Builtin::new("type", type_of).intrinsic(Intrinsic::Type),
     Builtin::new("xpcall", xpcall),
 ];
 
-fn collectgarbage(mut call: Call) -> Outcome {
-    call.collect(Collection::Full);
-    call.spawn(async move {
-        call.run_finalizers().await?;
-        call.ret(0i64)
-    })
+pub fn open(vm: &mut Vm) -> Allocated<Table> {
+    vm.register(vm.globals, FUNCTIONS, &[])?;
+    vm.known.next = vm.builtin(Builtin::new("next", next).intrinsic(Intrinsic::Next), &[])?;
+    vm.known.ipairs_step =
+        vm.builtin(Builtin::new("", ipairs_step).intrinsic(Intrinsic::IpairsStep), &[])?;
+    for tag in Tag::ALL {
+        vm.known.type_names[tag as usize] = vm.string(tag.type_name())?.into();
+    }
+    let known = [vm.known.next, vm.known.ipairs_step].into_iter().chain(vm.known.type_names);
+    known.filter_map(Value::as_object).for_each(|object| vm.heap.pin(object));
+    vm.set_field(vm.globals, "next", vm.known.next)?;
+    let version = super::join(vm, &[b"Lua ", vm.version().number().as_bytes()])?;
+    vm.set_field(vm.globals, "_VERSION", version)?;
+    Ok(vm.globals)
+}
+
+fn assert(call: Call) -> Outcome {
+    if call.any(1)?.is_truthy() {
+        return call.ret_top(call.count());
+    }
+    Err(if call.count() < 2 { Error::message("assertion failed!") } else { raised(call.arg(2), 1) })
 }
 
 fn error(call: Call) -> Outcome {
-    let level = usize::try_from(call.integer_or(2, 1)?).unwrap_or(0);
-    Err(match call.arg(1).as_string() {
-        Some(message) if level > 0 => Error::at_level(level, message.bytes()),
-        _ => Error::value(call.arg(1)),
+    Err(raised(call.arg(1), call.integer_or(2, 1)?))
+}
+
+fn raised(value: Value, level: i64) -> Error {
+    match (value.as_string(), usize::try_from(level)) {
+        (Some(message), Ok(level @ 1..)) => Error::at_level(level, message.bytes()),
+        _ => Error::value(value),
+    }
+}
+
+fn getmetatable(call: Call) -> Outcome {
+    let value = call.any(1)?;
+    let stand_in = call.heap.metamethod(value, Event::Metatable);
+    call.ret(if stand_in.is_nil() { call.heap.metatable_of(value).into() } else { stand_in })
+}
+
+fn setmetatable(mut call: Call) -> Outcome {
+    let (table, metatable) = (call.table(1)?, metatable_argument(call)?);
+    if !call.heap.metamethod(table.into(), Event::Metatable).is_nil() {
+        return Err(Error::message("cannot change a protected metatable"));
+    }
+    call.heap.set_metatable(table.into(), metatable);
+    call.ret(table)
+}
+
+#[inline]
+pub(super) fn metatable_argument(call: Call) -> Result<Option<Table>> {
+    match call.arg(2).as_table() {
+        None if call.count() < 2 || !call.arg(2).is_nil() => {
+            Err(call.type_error(2, "nil or table"))
+        }
+        metatable => Ok(metatable),
+    }
+}
+
+fn ipairs(call: Call) -> Outcome {
+    call.ret_all(&[call.known.ipairs_step, call.any(1)?, 0i64.into()])
+}
+
+fn ipairs_step(mut call: Call) -> Outcome {
+    let (list, index) = (call.arg(1), Value::from(call.integer(2)?.wrapping_add(1)));
+    let finish = move |call: Call, item: Value| {
+        if item.is_nil() { call.ret(item) } else { call.ret_all(&[index, item]) }
+    };
+    match call.look_up(list, index)? {
+        Lookup::Found(item) => finish(call, item),
+        Lookup::Handler { handler, object } => {
+            call.spawn(async move { finish(call, call.call(handler, [object, index]).await?) })
+        }
+    }
+}
+
+fn next(call: Call) -> Outcome {
+    let table = call.table(1)?;
+    let position = table.position_after(call.arg(2));
+    let position = position.ok_or_else(|| Error::runtime("invalid key to 'next'"))?;
+    match table.next_from(position) {
+        Some((_, key, value)) => call.ret_all(&[key, value]),
+        None => call.ret(Value::NIL),
+    }
+}
+
+fn pairs(mut call: Call) -> Outcome {
+    let object = call.any(1)?;
+    let count = if call.version() >= Version::Lua55 { 4 } else { 3 };
+    let handler = call.heap.metamethod(object, Event::Pairs);
+    if handler.is_nil() {
+        return call.ret_all(&[call.known.next, object, Value::NIL, Value::NIL][..count]);
+    }
+    call.spawn(async move {
+        call.allow_yield();
+        call.push(handler)?;
+        call.push(object)?;
+        call.ret_top(call.call_slots(1, Some(count as u8)).await)
     })
 }
 
@@ -51,17 +158,112 @@ fn finish_protected(call: Call, resumed: Resumed) -> Outcome {
 }
 
 fn print(mut call: Call) -> Outcome {
+    let mut line = Buffer::new(call);
     for number in 1..=call.count() {
         let value = call.arg(number);
-        let text = call.bytes(number).unwrap_or(value.type_name().as_bytes());
-        call.host.write_stdout(&[text, b"\t"].concat());
+        let Some(text) = plain_text(&mut call, value)? else {
+            return call.spawn(print_with_handlers(call));
+        };
+        line.extend(if number > 1 { b"\t" } else { b"" })?;
+        line.extend(text.bytes())?;
+    }
+    line.push(b'\n')?;
+    call.host.write_stdout(&line);
+    call.heap.fuel.spend(line.len());
+    call.ret_none()
+}
+
+/// A handler may print too, or fail, so each value goes out as soon as it is known.
+async fn print_with_handlers(mut call: Call) -> Outcome {
+    for number in 1..=call.count() {
+        let text = to_text(call, call.arg(number)).await?;
+        if number > 1 {
+            call.host.write_stdout(b"\t");
+        }
+        call.host.write_stdout(text.bytes());
+        call.heap.fuel.spend(text.len());
     }
     call.host.write_stdout(b"\n");
     call.ret_none()
 }
 
-fn setmetatable(mut call: Call) -> Outcome {
-    let (table, metatable) = (call.table(1)?, call.arg(2).as_table());
-    call.heap.set_metatable(table.into(), metatable);
+fn warn(mut call: Call) -> Outcome {
+    let mut message = Buffer::new(call);
+    for number in 1..=call.count().max(1) {
+        message.extend(c_string(call.bytes(number)?))?;
+    }
+    match &*message {
+        b"@on" | b"@off" if call.count() == 1 => call.set_warnings(&*message == b"@on"),
+        [b'@', ..] if call.count() == 1 => {}
+        message => call.warn(message),
+    }
+    call.ret_none()
+}
+
+fn rawequal(call: Call) -> Outcome {
+    call.ret(call.any(1)?.raw_equals(call.any(2)?))
+}
+
+fn rawlen(call: Call) -> Outcome {
+    match (call.arg(1).as_table(), call.arg(1).as_string()) {
+        (Some(table), _) => call.ret(table.border()),
+        (_, Some(string)) => call.ret(string.len()),
+        _ => Err(call.type_error(1, "table or string")),
+    }
+}
+
+fn rawget(call: Call) -> Outcome {
+    call.ret(call.table(1)?.get(call.any(2)?))
+}
+
+fn rawset(mut call: Call) -> Outcome {
+    let (table, key, value) = (call.table(1)?, call.any(2)?, call.any(3)?);
+    table.set(&mut call.heap, key, value)?;
     call.ret(table)
+}
+
+fn select(call: Call) -> Outcome {
+    let count = call.count() as i64 - 1;
+    if call.arg(1).as_string().is_some_and(|text| text.bytes().starts_with(b"#")) {
+        return call.ret(count);
+    }
+    let index = call.integer(1)?;
+    call.check(index != 0 && index >= -count, 1, "index out of range")?;
+    call.ret_top(if index < 0 { -index } else { (count + 1 - index).max(0) } as usize)
+}
+
+fn tonumber(mut call: Call) -> Outcome {
+    let text = call.arg(1).as_string();
+    call.heap.fuel.spend(text.map_or(0, |text| text.len() / 4));
+    let Some(base) = call.optional(2, Call::integer)? else {
+        return call.ret(call.any(1)?.to_number());
+    };
+    let text = text.ok_or_else(|| call.type_error(1, "string"))?;
+    call.check((2..=36).contains(&base), 2, "base out of range")?;
+    call.ret(parse_in_base(text.bytes(), base as u32))
+}
+
+fn parse_in_base(text: &[u8], base: u32) -> Option<i64> {
+    let is_filled = |byte: &u8| !number::is_space(*byte);
+    let (sign, digits) =
+        match &text[text.iter().position(is_filled)?..=text.iter().rposition(is_filled)?] {
+            [b'-', digits @ ..] => (-1, digits),
+            [b'+', digits @ ..] | digits => (1, digits),
+        };
+    let magnitude = digits.iter().try_fold(0i64, |sum, &digit| {
+        Some(sum.wrapping_mul(base.into()).wrapping_add(char::from(digit).to_digit(base)?.into()))
+    })?;
+    (!digits.is_empty()).then(|| magnitude.wrapping_mul(sign))
+}
+
+fn tostring(mut call: Call) -> Outcome {
+    let value = call.any(1)?;
+    match plain_text(&mut call, value)? {
+        Some(text) => call.ret(text),
+        None => call.spawn(async move { call.ret(to_text(call, value).await?) }),
+    }
+}
+
+fn type_of(call: Call) -> Outcome {
+    call.ret(call.known.type_names[call.any(1)?.tag() as usize])
 }

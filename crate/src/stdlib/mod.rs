@@ -1,14 +1,119 @@
 //! The standard library: one file, or one folder, for each library.
 
 mod base;
+mod chunk;
 mod coroutine;
+mod garbage;
+mod io;
+mod loading;
+mod memory_files;
+pub mod tostring;
 
-use crate::heap::Allocated;
-use crate::vm::Vm;
+pub use chunk::{Chunk, LoadError, load, load_file};
+pub use memory_files::MemoryFiles;
 
-pub fn open_all(vm: &mut Vm) -> Allocated<()> {
-    vm.register(vm.globals, base::FUNCTIONS, &[])?;
-    let library = vm.heap.table()?;
-    vm.register(library, coroutine::FUNCTIONS, &[])?;
-    vm.set_field(vm.globals, "coroutine", library)
+use crate::heap::{Allocated, OutOfMemory, Str, Table};
+use crate::vm::{Builtin, LOADED_KEY, Vm};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Library {
+    Base,
+    Package,
+    Coroutine,
+    Debug,
+    Io,
+    Math,
+    Os,
+    String,
+    Table,
+    Utf8,
+}
+
+impl Library {
+    pub const ALL: &[Self] = &[
+        Self::Base,
+        Self::Package,
+        Self::Coroutine,
+        Self::Debug,
+        Self::Io,
+        Self::Math,
+        Self::Os,
+        Self::String,
+        Self::Table,
+        Self::Utf8,
+    ];
+
+    /// Its key among the globals and in `package.loaded`.
+    pub const fn name(self) -> &'static str {
+        ["_G", "package", "coroutine", "debug", "io", "math", "os", "string", "table", "utf8"]
+            [self as usize]
+    }
+
+    fn open(self, vm: &mut Vm) -> Allocated<Table> {
+        match self {
+            Self::Base => base::open(vm),
+            Self::Coroutine => library_of(vm, coroutine::FUNCTIONS),
+            Self::Package => vm.heap.table(),
+            Self::Debug => vm.heap.table(),
+            Self::Io => vm.heap.table(),
+            Self::Os => vm.heap.table(),
+
+            Self::Math => vm.heap.table(),
+            Self::String => vm.heap.table(),
+            Self::Table => vm.heap.table(),
+            Self::Utf8 => vm.heap.table(),
+        }
+    }
+}
+
+/// Makes each library a global, and enters it in `package.loaded`.
+pub fn open(vm: &mut Vm, libraries: &[Library]) -> Allocated<()> {
+    let loaded = registry_table(vm, LOADED_KEY)?;
+    libraries.iter().try_for_each(|library| {
+        let table = library.open(vm)?;
+        vm.set_field(loaded, library.name(), table)?;
+        vm.set_field(vm.globals, library.name(), table)
+    })
+}
+
+/// Writes out what files that are still open hold back. A host calls it when a run ends.
+pub fn flush_files(_vm: &mut Vm) {}
+
+/// Adds the searcher that asks the host: see `request::RESOLVE`.
+pub fn add_resolver(_vm: &mut Vm) -> Allocated<()> {
+    Ok(())
+}
+
+/// A table of these functions.
+fn library_of(vm: &mut Vm, functions: &[Builtin]) -> Allocated<Table> {
+    let table = vm.heap.table_with_capacity(0, functions.len())?;
+    vm.register(table, functions, &[])?;
+    Ok(table)
+}
+
+/// A table in the registry, which is made if it is not there.
+pub fn registry_table(vm: &mut Vm, key: &[u8]) -> Allocated<Table> {
+    if let Some(table) = vm.field(vm.registry, key)?.as_table() {
+        return Ok(table);
+    }
+    let table = vm.heap.table()?;
+    vm.set_field(vm.registry, key, table)?;
+    Ok(table)
+}
+
+/// One string of all the parts, which may be of any size.
+fn join(vm: &mut Vm, parts: &[&[u8]]) -> Allocated<Str> {
+    let len = parts.iter().try_fold(0, |len: usize, part| len.checked_add(part.len()));
+    vm.heap.string_with(len.ok_or(OutOfMemory)?, |mut rest| {
+        for part in parts {
+            let (target, after) = rest.split_at_mut(part.len());
+            target.copy_from_slice(part);
+            rest = after;
+        }
+    })
+}
+
+/// As much of a string as C would see.
+fn c_string(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
 }

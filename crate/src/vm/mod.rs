@@ -16,6 +16,7 @@ mod driver;
 mod error;
 pub mod feedback;
 mod fields;
+mod files;
 mod frame;
 mod hook;
 mod host;
@@ -38,9 +39,10 @@ pub use code::{Code, CodeRef, Template};
 pub use coroutine::CoroutineStatus;
 pub use driver::{Next, Observer, Status};
 pub use error::{Error, Result};
+pub use files::{Errno, File, FileSystem, OpenMode};
 pub use frame::{After, Frame, Link, frame_flag};
 pub use hook::{Hook, hook_mask};
-pub use host::Host;
+pub use host::{Exit, Host, Shell, TimeZone, request};
 pub use index::Lookup;
 pub use introspect::{Activation, FunctionName};
 pub use loops::last_integer;
@@ -51,8 +53,10 @@ pub use task::Protection;
 pub use thread::{Cursor, MAX_STACK, Thread, ThreadRef};
 pub use tier::{CompiledFn, Tier, TierState, UNWOUND};
 
+use std::any::Any;
+
 use crate::Version;
-use crate::heap::{Allocated, Heap, Str, Table, Value};
+use crate::heap::{Allocated, Heap, Str, Table, Tag, Value};
 
 /// The registry's key for `package.loaded`.
 pub const LOADED_KEY: &[u8] = b"_LOADED";
@@ -65,6 +69,7 @@ pub struct Vm {
     pub globals: Table,
     pub registry: Table,
     pub tier: TierState,
+    pub known: Known,
     thread: ThreadRef,
     /// Is current between runs.
     idle_thread: ThreadRef,
@@ -79,8 +84,17 @@ pub struct Vm {
     status: Status,
     deferred_call: (usize, u8),
     is_finalizing: bool,
-    warnings: host::Warnings,
+    host_state: host::HostState,
     memory_message: Str,
+    library_data: Vec<Box<dyn Any>>,
+}
+
+/// What hot basic functions return. They are pinned, or nil if that library is not open.
+pub struct Known {
+    pub next: Value,
+    pub ipairs_step: Value,
+    /// By [`Tag`].
+    pub type_names: [Value; Tag::COUNT],
 }
 
 impl Vm {
@@ -116,8 +130,14 @@ impl Vm {
             status: Status::OutOfFuel,
             deferred_call: (0, 0),
             is_finalizing: false,
-            warnings: host::Warnings::default(),
+            host_state: host::HostState::default(),
             memory_message,
+            known: Known {
+                next: Value::NIL,
+                ipairs_step: Value::NIL,
+                type_names: [Value::NIL; Tag::COUNT],
+            },
+            library_data: Vec::new(),
         }))
     }
 
@@ -151,6 +171,14 @@ impl Vm {
     ) -> Allocated<()> {
         let name = self.string(name)?;
         table.set_name(&mut self.heap, name, value.into())
+    }
+
+    /// A library's own record in this state, made on first use. It must hold no Lua objects.
+    pub fn library_data<T: Any + Default>(&mut self) -> &mut T {
+        if !self.library_data.iter().any(|data| data.is::<T>()) {
+            self.library_data.push(Box::new(T::default()));
+        }
+        self.library_data.iter_mut().find_map(|data| data.downcast_mut()).expect("just added")
     }
 
     /// Whether an error value is the one that running out of memory raises.

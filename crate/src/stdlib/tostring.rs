@@ -1,0 +1,51 @@
+//! Any value as text, the way `tostring` gives it.
+
+use crate::heap::{Event, Str, Tag, Value};
+use crate::number;
+use crate::vm::{Call, Error, Result, Vm};
+
+/// `None` if the value's `__tostring` has to be called.
+#[inline]
+pub fn plain_text(vm: &mut Vm, value: Value) -> Result<Option<Str>> {
+    if !vm.heap.metamethod(value, Event::ToString).is_nil() {
+        return Ok(None);
+    }
+    value.as_string().map_or_else(|| raw_text(vm, value), Ok).map(Some)
+}
+
+/// The result is in no slot.
+pub async fn to_text(mut call: Call, value: Value) -> Result<Str> {
+    if let Some(text) = plain_text(&mut call, value)? {
+        return Ok(text);
+    }
+    let result = call.call(call.heap.metamethod(value, Event::ToString), [value]).await?;
+    if result.as_string().is_none() && result.as_number().is_none() {
+        return Err(Error::message("'__tostring' must return a string"));
+    }
+    raw_text(&mut call, result)
+}
+
+/// Runs no metamethod, though it does show `__name`.
+pub fn raw_text(vm: &mut Vm, value: Value) -> Result<Str> {
+    if let Some(number) = value.as_number() {
+        let text = number::format(number, vm.version());
+        return Ok(vm.string(text.as_bytes())?);
+    }
+    Ok(match (value.as_string(), value.tag()) {
+        (Some(text), _) => text,
+        (_, Tag::Nil) => vm.string("nil")?,
+        (_, Tag::False) => vm.string("false")?,
+        (_, Tag::True) => vm.string("true")?,
+        _ => {
+            let kind = vm.declared_type_name(value).unwrap_or(value.type_name().as_bytes());
+            let address = address_text(vm, value)?;
+            super::join(vm, &[kind, b": ", address.as_bytes()])?
+        }
+    })
+}
+
+/// What `%p` shows.
+pub fn address_text(vm: &mut Vm, value: Value) -> Result<String> {
+    let address = vm.heap.shown_address(value)?;
+    Ok(address.map_or_else(|| "(null)".into(), |address| format!("0x{address:08x}")))
+}
