@@ -182,6 +182,9 @@ impl Heap {
             work += self.finish_marking();
         }
         self.clear_weak_tables();
+        if let Some(labels) = &mut self.labels {
+            labels.forget_dead();
+        }
         self.sweep_boxed(is_major);
         self.forget_dead_watches(is_major);
         self.forget_dead_serials(is_major);

@@ -13,6 +13,7 @@ mod event;
 mod fuel;
 mod function;
 mod interner;
+mod labels;
 mod mark;
 mod object;
 mod page;
@@ -30,6 +31,7 @@ pub use collector::{Collection, Pace};
 pub use event::Event;
 pub use fuel::Fuel;
 pub use function::{Cell, Closure, Native};
+pub use labels::{Label, Labels};
 pub use object::{Gc, Header, Object, flag};
 pub use shape::Shape;
 pub use space::{MAX_SMALL, Run, size_class};
@@ -54,6 +56,8 @@ pub struct Heap {
     pub active: Option<Object>,
     /// The strings of one byte, each made on first use.
     pub characters: [Option<Str>; 256],
+    /// Only while a debugger is at work.
+    pub labels: Option<Box<Labels>>,
     space: space::Space,
     collector: collector::Collector,
     strings: interner::Interner,
@@ -79,6 +83,7 @@ impl Heap {
             pace: Pace::default(),
             active: None,
             characters: [None; 256],
+            labels: None,
             space: space::Space::new(),
             collector: collector::Collector::default(),
             strings: interner::Interner::new(),

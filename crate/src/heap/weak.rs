@@ -91,6 +91,10 @@ impl Heap {
     }
 
     pub(super) fn clear_weak_values(&mut self) {
+        if let Some(labels) = &mut self.labels {
+            let sized = |weak: &WeakTable| (weak.table, weak.table.pairs().count());
+            labels.weak_tables = self.collector.weak.iter().map(sized).collect();
+        }
         for weak in self.collector.weak.iter().filter(|weak| weak.weak_values) {
             weak.retain(false, &mut |_, value| !is_gone(value));
         }

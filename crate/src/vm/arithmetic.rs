@@ -2,7 +2,7 @@
 
 use super::feedback::operands;
 use super::naming::Culprit;
-use super::{After, Error, Next, Result, Vm};
+use super::{After, Error, Next, Question, Result, Sight, Vm};
 use crate::Version;
 use crate::bytecode::{Opcode, Operand};
 use crate::heap::{Event, Tag, Value};
@@ -32,13 +32,15 @@ fn operand_feedback(left: Value, right: Value) -> u8 {
 impl Vm {
     /// The left operand's handler, or else the right one's, with the operand that has it.
     pub fn binary_handler(
-        &self,
+        &mut self,
         left: Value,
         right: Value,
         event: Event,
     ) -> Option<(Value, Value)> {
-        let handler_of = |operand: Value| (self.heap.metamethod(operand, event), operand);
-        [left, right].into_iter().map(handler_of).find(|(handler, _)| !handler.is_nil())
+        [(left, right, 0), (right, left, 1)].into_iter().find_map(|(operand, other, hop)| {
+            let handler = self.ask_about(Question::new(event, operand, other, hop));
+            (!handler.is_nil()).then_some((handler, operand))
+        })
     }
 
     /// Finishes the running instruction. Its operands are in the order of its fields.
@@ -133,6 +135,9 @@ impl Vm {
             let asks = !is_equal
                 && left.tag() == right.tag()
                 && matches!(left.tag(), Tag::Table | Tag::Userdata);
+            if !asks {
+                self.observe(|| Sight::Compared(left, right));
+            }
             let handler = if asks { self.binary_handler(left, right, event) } else { None };
             return Ok(handler.map_or(Comparison::Known(is_equal), found));
         }

@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::frame_flag::{COUNTED, FRESH, HIDDEN, NATIVE, TAIL};
-use super::{After, Call, Error, Flow, Frame, Link, NativeFn, Next, Outcome, Result, Vm, feedback};
+use super::{
+    After, Call, Error, Flow, Frame, Link, NativeFn, Next, Outcome, Question, Result, Vm, feedback,
+};
 use crate::Version;
 use crate::bytecode::OPEN;
 use crate::heap::{Closure, Event, Gc, Native, Value};
@@ -100,12 +102,12 @@ impl Vm {
     /// Puts `__call` handlers in front of the arguments until the callee is a function.
     #[inline(never)]
     fn insert_call_handlers(&mut self, count: &mut usize, link: &mut Link) -> Result<Value> {
-        for _ in 0..MAX_INDIRECTIONS_54 {
+        for hop in 0..MAX_INDIRECTIONS_54 {
             let callee = self.top_values(*count + 1)[0];
             if callee.is_function() {
                 return Ok(callee);
             }
-            let handler = self.heap.metamethod(callee, Event::Call);
+            let handler = self.ask_about(Question::new(Event::Call, callee, Value::NIL, hop));
             if handler.is_nil() {
                 return Err(self.call_error(callee));
             }

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::error::Fault;
-use super::{After, Call, Error, Link, Next, Outcome, Protection, Result, Vm};
+use super::{After, Call, Error, Link, Next, Outcome, Protection, Question, Result, Vm};
 use crate::Version;
 use crate::heap::{Event, Value};
 
@@ -41,7 +41,8 @@ impl Vm {
 
     /// Pushes a call of `__close`, and gives its number of arguments. There must be room for three.
     fn push_close_call(&mut self, value: Value, error: Option<Value>) -> usize {
-        self.push_unchecked(self.heap.metamethod(value, Event::Close));
+        let handler = self.ask_about(Question::new(Event::Close, value, error.into(), 0));
+        self.push_unchecked(handler);
         self.push_unchecked(value);
         let error = error.or((self.version() == Version::Lua54).then_some(Value::NIL));
         error.inspect(|&error| self.push_unchecked(error)).map_or(1, |_| 2)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::feedback::Sites;
 use super::op::EMPTY_CACHE;
-use super::{CompiledFn, Op, Vm};
+use super::{CompiledFn, Op, Sight, Vm};
 use crate::bytecode::{Constant, Instruction, Opcode, Operand, Prototype, TableTemplate};
 use crate::heap::{
     Allocated, Boxed, Closure, Gc, Heap, Managed, Shape, Str, Table, Tag, Validity, Value,
@@ -181,7 +181,9 @@ impl Vm {
         environment: Value,
     ) -> Allocated<Gc<Closure>> {
         let code = self.adopt(prototype, source, text)?;
-        self.instantiate(code, environment)
+        let closure = self.instantiate(code, environment)?;
+        self.observe(|| Sight::Loaded(closure));
+        Ok(closure)
     }
 
     /// Another closure of a loaded chunk, with upvalues of its own.

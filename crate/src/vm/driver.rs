@@ -1,7 +1,7 @@
 //! The outer loop of a run, and its safe points.
 
 use super::frame_flag::{HANDLED, NATIVE, PROTECTED};
-use super::{After, Call, Error, Outcome, Protection, Result, ThreadRef, Vm};
+use super::{After, Call, Error, Outcome, Protection, Result, Sight, ThreadRef, Vm};
 use crate::heap::{Allocated, Collection, Event, Value};
 
 /// What to do with the top frame.
@@ -44,12 +44,6 @@ pub enum Status {
     Observed,
 }
 
-/// Sees a run one step at a time. While there is one, no compiled code runs.
-pub trait Observer: std::any::Any {
-    /// The top frame is about to run an instruction, or a native. Returns whether to stop first.
-    fn before_step(&mut self, vm: &mut Vm) -> bool;
-}
-
 impl Vm {
     #[cold]
     pub fn fail(&mut self, error: Error) -> Next {
@@ -65,28 +59,6 @@ impl Vm {
     pub(super) fn stop(&mut self, status: Status) -> Next {
         self.status = status;
         Next::Stop
-    }
-
-    pub fn replace_observer(
-        &mut self,
-        observer: Option<Box<dyn Observer>>,
-    ) -> Option<Box<dyn Observer>> {
-        let old = std::mem::replace(&mut self.observer, observer);
-        self.refresh_observed();
-        old
-    }
-
-    #[inline]
-    pub(super) fn refresh_observed(&mut self) {
-        self.is_observed = self.observer.is_some() || self.thread.hook.mask != 0;
-    }
-
-    /// Lets the observer see the coming step, and says whether it stops the run.
-    pub(super) fn observer_stops(&mut self) -> bool {
-        let Some(mut observer) = self.observer.take() else { return false };
-        let stops = observer.before_step(self);
-        self.observer = Some(observer);
-        stops
     }
 
     /// Goes on with a run until it has to stop. It spends `heap.fuel`.
@@ -185,6 +157,9 @@ impl Vm {
         self.heap.active = Some(self.thread.object());
         let has_ended = self.heap.collect(collection);
         self.cursor = self.thread.cursor;
+        if has_ended {
+            self.observe(|| Sight::Collected);
+        }
         has_ended
     }
 
@@ -218,7 +193,7 @@ impl Call {
         while !self.is_finalizing
             && let Some(object) = self.heap.next_to_finalize()
         {
-            let handler = self.heap.metamethod(object.into(), Event::Gc);
+            let handler = self.ask(object.into(), Event::Gc);
             if handler.is_nil() {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! Running one step at a time, for `debug.sethook` and for an observer.
 
 use super::frame_flag::{FRESH, HIDDEN, HOOKED, NATIVE};
-use super::{After, Call, Next, Outcome, Status, ThreadRef, Vm};
+use super::{After, Call, Moment, Next, Outcome, Sight, ThreadRef, Vm};
 use crate::bytecode::{OPEN, Opcode};
 use crate::heap::Value;
 
@@ -31,7 +31,7 @@ pub struct Hook {
     pub(super) running_depth: Option<usize>,
     pub(super) finalizer_depth: Option<usize>,
     /// The observer has stopped the run before the coming step.
-    was_observed: bool,
+    pub(super) was_observed: bool,
 }
 
 impl Default for Hook {
@@ -92,6 +92,9 @@ impl Vm {
             return None;
         }
         frame.link.flags &= !FRESH;
+        if !frame.has(NATIVE) {
+            self.observe(|| Sight::Entered);
+        }
         if self.thread.hook.wants(!0) != 0 {
             self.thread.hook.last = (self.depth(), usize::MAX, None);
         }
@@ -100,18 +103,11 @@ impl Vm {
             .then(|| self.call_hook(event, None, (1, count), after))
     }
 
-    fn stop_for_observer(&mut self, next: Next) -> Option<Next> {
-        if std::mem::take(&mut self.thread.hook.was_observed) || !self.observer_stops() {
-            return None;
-        }
-        self.thread.hook.was_observed = true;
-        Some(self.pause(Status::Observed, next))
-    }
-
     pub(super) fn observe_native_start(&mut self) -> Option<Next> {
         let count = self.frame().count as usize;
-        self.call_hook_for_entry(count, After::Start)
-            .or_else(|| self.stop_for_observer(Next::Start))
+        self.call_hook_for_entry(count, After::Start).or_else(|| {
+            self.stop_for_observer(Moment::NativeStart(self.top_values(count)), Next::Start)
+        })
     }
 
     /// The number of results is in the frame's `count`.
@@ -123,6 +119,12 @@ impl Vm {
             frame.link.flags |= HOOKED;
             let first = self.thread.index_of(results) - self.thread.index_of(frame.base) + 1;
             return self.call_hook("return", None, (first, count), After::Finish);
+        }
+        let moment = Moment::NativeReturn(self.top_values(count));
+        if !frame.has(HIDDEN)
+            && let Some(next) = self.stop_for_observer(moment, Next::Finish)
+        {
+            return next;
         }
         if !frame.has(HIDDEN) && self.thread.hook.wants(!0) != 0 {
             self.thread.hook.last.0 = usize::MAX;
@@ -147,6 +149,12 @@ impl Vm {
             _ => return None,
         };
         Some((first + 1, count))
+    }
+
+    /// What the coming instruction returns, if it does.
+    pub fn values_returned_at<'a>(&self, pc: usize) -> Option<&'a [Value]> {
+        let (first, count) = self.coming_results(pc)?;
+        Some(self.thread.values_from(self.frame().base.wrapping_add(first - 1), count))
     }
 
     /// Which of the count, line and return events the coming instruction has.
@@ -207,7 +215,7 @@ impl Vm {
                 return self.call_hook(name, line, transfer.unwrap_or((0, 0)), After::Repeat);
             }
         }
-        if let Some(next) = self.stop_for_observer(Next::Lua) {
+        if let Some(next) = self.stop_for_observer(Moment::Instruction(code, pc), Next::Lua) {
             return next;
         }
         debug_assert!(!self.frame().has(NATIVE));

@@ -2,7 +2,7 @@
 
 use super::feedback::{access, operands};
 use super::naming::Culprit;
-use super::{After, Error, Next, Result, Vm};
+use super::{After, Error, Next, Question, Result, Sight, Vm};
 use crate::heap::{Event, Value};
 
 /// Real Lua's limit on a chain of `__index` or `__newindex` tables.
@@ -31,7 +31,7 @@ impl Vm {
             if !own.is_nil() {
                 return Ok(Lookup::Found(own));
             }
-            let handler = self.heap.metamethod(object, Event::Index);
+            let handler = self.ask_about(Question::new(Event::Index, object, key, hop));
             if handler.is_function() {
                 return Ok(Lookup::Handler { handler, object });
             }
@@ -50,6 +50,10 @@ impl Vm {
     pub fn store(&mut self, mut object: Value, key: Value, value: Value) -> Result<Lookup> {
         for hop in 0..MAX_CHAIN {
             let handler = self.heap.metamethod(object, Event::NewIndex);
+            if self.has_observer() && object.as_table().is_none_or(|it| it.get(key).is_nil()) {
+                let question = Question::new(Event::NewIndex, object, key, hop);
+                self.observe(|| Sight::Asked(Question { value, ..question }, handler));
+            }
             match object.as_table() {
                 Some(table) if handler.is_nil() || !table.get(key).is_nil() => {
                     table.set(&mut self.heap, key, value)?;
@@ -73,7 +77,7 @@ impl Vm {
         if let Some(string) = object.as_string() {
             return Ok(Lookup::Found(string.len().into()));
         }
-        let handler = self.heap.metamethod(object, Event::Len);
+        let handler = self.ask(object, Event::Len);
         match object.as_table() {
             _ if !handler.is_nil() => Ok(Lookup::Handler { handler, object }),
             Some(table) => Ok(Lookup::Found(table.border().into())),

@@ -68,6 +68,17 @@ impl Activation {
         Some(self.closure()?.code().index_of(self.frame().pc).saturating_sub(1))
     }
 
+    /// The instruction that a top frame, stopped between two, runs next.
+    pub fn next_pc(self) -> Option<usize> {
+        Some(self.closure()?.code().index_of(self.frame().pc))
+    }
+
+    /// A register, or a native's slot counted from 0. A captured local gives its value.
+    pub fn register(self, index: u8) -> Value {
+        let value = self.thread.value_at(self.frame().base.wrapping_add(index.into()));
+        value.as_cell().map_or(value, |cell| cell.get())
+    }
+
     pub fn line(self) -> Option<u32> {
         let code = self.closure()?.code();
         let (before, after) = code.prototype.lines.split_at_checked(self.pc()?)?;

@@ -145,6 +145,18 @@ impl Thread {
         self.stack[self.index_of(slot)]
     }
 
+    /// Good until the stack next grows.
+    pub(super) fn values_from<'a>(&self, slot: *const Value, count: usize) -> &'a [Value] {
+        let values = &self.stack[self.index_of(slot)..][..count];
+        // SAFETY: only the lifetime changes.
+        unsafe { std::slice::from_raw_parts(values.as_ptr(), count) }
+    }
+
+    /// The thread that is waiting for this one to yield or end.
+    pub fn resumer(&self) -> Option<ThreadRef> {
+        self.parent
+    }
+
     pub(super) fn set_value_at(&mut self, slot: *const Value, value: Value) {
         let index = self.index_of(slot);
         self.stack[index] = value;

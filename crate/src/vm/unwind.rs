@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use super::frame_flag::{COUNTED, HANDLED, NATIVE, PROTECTED};
-use super::{After, Call, Error, MAX_STACK, Next, Outcome, Protection, Vm};
+use super::{After, Call, Error, MAX_STACK, Next, Outcome, Protection, Sight, Vm};
 use crate::Version;
 use crate::heap::{Collection, Value};
 
@@ -14,6 +14,9 @@ impl Vm {
         }
         let is_handled = matches!(*error.0, Fault::Handled(_) | Fault::InHandler);
         let mut value = self.error_value(error);
+        if !is_handled {
+            self.observe(|| Sight::Raised(value));
+        }
         self.save_cursor();
         let thread = self.thread;
         let catcher = thread.frames().iter().rposition(|frame| frame.has(PROTECTED));
