@@ -62,13 +62,8 @@ impl Vm {
                     *self.operand(op.a) = result.into();
                     return Next::Lua;
                 }
-                Err(ArithError::DivideByZero) => {
-                    return self.fail(Error::runtime("attempt to divide by zero"));
-                }
-                Err(ArithError::ModuloByZero) => {
-                    return self.fail(Error::runtime("attempt to perform 'n%0'"));
-                }
                 Err(ArithError::NoIntegerRepresentation) => left.to_integer().is_none(),
+                Err(error) => return self.fail(error.into()),
             },
             (left, _) => left.is_none(),
         };

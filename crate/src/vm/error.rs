@@ -4,6 +4,7 @@
 //! raises it, because frames are not complete while compiled code is running.
 
 use crate::heap::{OutOfMemory, StoreError, Value};
+use crate::number::ArithError;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -82,6 +83,17 @@ impl Error {
 impl From<OutOfMemory> for Error {
     fn from(_: OutOfMemory) -> Self {
         Self::new(Fault::Memory { may_retry: true })
+    }
+}
+
+impl From<ArithError> for Error {
+    #[cold]
+    fn from(error: ArithError) -> Self {
+        Self::runtime(match error {
+            ArithError::DivideByZero => "attempt to divide by zero",
+            ArithError::ModuloByZero => "attempt to perform 'n%0'",
+            ArithError::NoIntegerRepresentation => "number has no integer representation",
+        })
     }
 }
 
