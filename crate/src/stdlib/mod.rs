@@ -6,8 +6,14 @@ mod coroutine;
 mod garbage;
 mod io;
 mod loading;
+mod math;
 mod memory_files;
+mod paced;
+mod random;
+mod string;
+mod table;
 pub mod tostring;
+mod utf8;
 
 pub use chunk::{Chunk, LoadError, load, load_file};
 pub use memory_files::MemoryFiles;
@@ -58,10 +64,10 @@ impl Library {
             Self::Io => vm.heap.table(),
             Self::Os => vm.heap.table(),
 
-            Self::Math => vm.heap.table(),
-            Self::String => vm.heap.table(),
-            Self::Table => vm.heap.table(),
-            Self::Utf8 => vm.heap.table(),
+            Self::Math => math::open(vm),
+            Self::String => string::open(vm),
+            Self::Table => table::open(vm),
+            Self::Utf8 => utf8::open(vm),
         }
     }
 }

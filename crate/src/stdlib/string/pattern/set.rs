@@ -1,0 +1,77 @@
+//! Sets of bytes, and the classes of the C locale.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ByteSet([u32; 8]);
+
+impl ByteSet {
+    pub const EMPTY: Self = Self([0; 8]);
+    pub const ALL: Self = Self([u32::MAX; 8]);
+
+    /// `bounds` are pairs: the first and the last byte of each range.
+    pub const fn ranges(mut bounds: &[u8]) -> Self {
+        let mut set = Self::EMPTY;
+        while let [first, last, rest @ ..] = bounds {
+            let mut byte = *first as usize;
+            while byte <= *last as usize {
+                set.0[byte / 32] |= 1 << (byte % 32);
+                byte += 1;
+            }
+            bounds = rest;
+        }
+        set
+    }
+
+    pub fn single(byte: u8) -> Self {
+        Self::ranges(&[byte, byte])
+    }
+
+    /// What `%letter` stands for, if it is a class.
+    pub fn class(letter: u8) -> Option<Self> {
+        let set = match letter.to_ascii_lowercase() {
+            b'a' => const { Self::ranges(b"AZaz") },
+            b'c' => const { Self::ranges(b"\0\x1f\x7f\x7f") },
+            b'd' => const { Self::ranges(b"09") },
+            b'g' => const { Self::ranges(b"!~") },
+            b'l' => const { Self::ranges(b"az") },
+            b'p' => const { Self::ranges(b"!/:@[`{~") },
+            b's' => const { Self::ranges(b"\t\r  ") },
+            b'u' => const { Self::ranges(b"AZ") },
+            b'w' => const { Self::ranges(b"09AZaz") },
+            b'x' => const { Self::ranges(b"09AFaf") },
+            b'z' => const { Self::ranges(b"\0\0") },
+            _ => return None,
+        };
+        Some(if letter.is_ascii_uppercase() { set.complement() } else { set })
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, byte: u8) -> bool {
+        self.0[usize::from(byte / 32)] >> (byte % 32) & 1 != 0
+    }
+
+    /// How many bytes at the start of `bytes` are in the set.
+    #[inline(always)]
+    pub fn span(&self, bytes: &[u8]) -> usize {
+        bytes.iter().position(|&byte| !self.contains(byte)).unwrap_or(bytes.len())
+    }
+
+    /// The one byte that is not in the set, if there is just one.
+    pub fn only_missing(self) -> Option<u8> {
+        let missing = self.complement().0;
+        let index = missing.iter().position(|&word| word != 0)?;
+        let byte = (index as u32 * 32 + missing[index].trailing_zeros()) as u8;
+        (self.union(Self::single(byte)) == Self::ALL).then_some(byte)
+    }
+
+    pub fn complement(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] | other.0[index]))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        self.complement().union(other).complement()
+    }
+}

@@ -1,0 +1,73 @@
+//! The two ways to a list's items: in place when no metamethod can tell, or else one by one.
+
+use crate::heap::{Event, Table, Value};
+use crate::vm::{Call, Error, Result};
+
+/// A table, or any value that has all these metamethods.
+pub fn check(call: Call, number: usize, events: &[Event]) -> Result<Value> {
+    let value = call.arg(number);
+    let has = |&event: &Event| !call.heap.metamethod(value, event).is_nil();
+    let is_list = value.as_table().is_some() || events.iter().all(has);
+    if is_list { Ok(value) } else { Err(call.type_error(number, "table")) }
+}
+
+#[inline(always)]
+fn may_have(table: Table, events: u8) -> bool {
+    table.metatable.is_some_and(|metatable| metatable.events() & events != 0)
+}
+
+/// A table whose length and stores are raw.
+#[inline(always)]
+pub fn plain(value: Value) -> Option<Table> {
+    value.as_table().filter(|&table| !may_have(table, Event::Len.bit() | Event::NewIndex.bit()))
+}
+
+/// The items from `first` to `last`, if they lie in the array part and reading them is raw.
+#[inline(always)]
+pub fn stretch<'a>(table: Table, first: i64, last: i64) -> Option<&'a mut [Value]> {
+    let start = usize::try_from(first).ok()?.checked_sub(1)?;
+    let items = table.items().get_mut(start..usize::try_from(last).ok()?)?;
+    let asks = may_have(table, Event::Index.bit()) && items.iter().any(|item| item.is_nil());
+    (!asks).then_some(items)
+}
+
+pub async fn length(call: Call, list: Value) -> Result<i64> {
+    let length = call.length(list).await?.to_number().and_then(|number| number.to_integer());
+    length.ok_or_else(|| Error::message("object length is not an integer"))
+}
+
+/// `list[index]`, after a safe point.
+pub async fn get(call: Call, list: Value, index: i64) -> Result<Value> {
+    call.spend(4);
+    call.breathe().await;
+    call.get(list, index.into()).await
+}
+
+/// Copies `count` items one by one, starting from the last if `is_backward`.
+pub async fn copy(
+    call: Call,
+    (source, from): (Value, i64),
+    (target, to): (Value, i64),
+    count: i64,
+    is_backward: bool,
+) -> Result<()> {
+    for step in 0..count {
+        let offset = if is_backward { count - 1 - step } else { step };
+        let value = get(call, source, from.wrapping_add(offset)).await?;
+        call.set(target, to.wrapping_add(offset).into(), value).await?;
+    }
+    Ok(())
+}
+
+/// Moves the items by one place. A few move faster without `memory.copy`.
+#[inline]
+pub fn shift(call: Call, items: &mut [Value], is_upward: bool) {
+    let len = items.len();
+    call.spend(len / 2);
+    match (len, is_upward) {
+        (..=12, true) => (1..len).rev().for_each(|index| items[index] = items[index - 1]),
+        (..=12, false) => (1..len).for_each(|index| items[index - 1] = items[index]),
+        (_, true) => items.copy_within(..len - 1, 1),
+        (_, false) => items.copy_within(1.., 0),
+    }
+}
