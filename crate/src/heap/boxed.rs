@@ -97,6 +97,17 @@ impl Heap {
         )
     }
 
+    /// Counts more memory as a userdata's own, until it dies.
+    pub fn charge_userdata(
+        &mut self,
+        mut userdata: Gc<Boxed<Userdata>>,
+        size: usize,
+    ) -> Allocated<()> {
+        self.charge(size)?;
+        userdata.size += size;
+        Ok(())
+    }
+
     /// Has the next collection call `forget_dead` on a boxed object, even if it is old.
     pub fn note_weak_references(&mut self, mut holder: Object) {
         if !holder.has(flag::HOLDS_WEAKLY) {

@@ -164,6 +164,12 @@ impl Value {
         matches!(self.tag, Tag::Closure | Tag::Native)
     }
 
+    /// Whether it is a string, or a number, which serves as one.
+    #[inline]
+    pub fn is_text(self) -> bool {
+        matches!(self.tag, Tag::String | Tag::Integer | Tag::Float)
+    }
+
     #[inline]
     pub fn as_integer(self) -> Option<i64> {
         (self.tag == Tag::Integer).then_some(self.bits as i64)

@@ -116,7 +116,7 @@ fn read_file(mut call: Call, path: &[u8]) -> Result<Str, LoadError> {
             LoadError::refused(&mut call, &parts)
         }
     };
-    let mode = OpenMode { read: true, ..OpenMode::default() };
+    let mode = OpenMode::from_letter(b'r');
     let mut file = call.host.files().open(path, mode, 0).map_err(failure(b"open"))?;
     let (mut source, mut block) = (Buffer::new(call), [0; 16384]);
     loop {

@@ -16,7 +16,7 @@ fn mode_argument(call: Call, number: usize) -> Result<&'static [u8]> {
 
 /// An environment of nil is not the same as none.
 fn environment_argument(call: Call, number: usize) -> Value {
-    if call.count() >= number { call.arg(number) } else { call.globals.into() }
+    if call.count() >= number { call.arg(number) } else { call.default_environment() }
 }
 
 /// Running out of memory is raised, and not returned, so that it gets a collection and another try.
@@ -35,7 +35,7 @@ pub fn load(mut call: Call) -> Outcome {
         let chunk = Chunk { source, name: name.unwrap_or(default_name), mode, is_file: false };
         report(call, chunk::load(&mut call, chunk, environment))
     };
-    if call.arg(1).as_string().is_some() || call.arg(1).as_number().is_some() {
+    if call.arg(1).is_text() {
         let source = call.str(1)?;
         return finish(call, source, source);
     }
@@ -48,7 +48,7 @@ pub fn load(mut call: Call) -> Outcome {
                 return call.ret_all(&[Value::NIL, error]);
             }
             let piece = call.pop();
-            if piece.as_string().is_some() || piece.as_number().is_some() {
+            if piece.is_text() {
                 match raw_text(&mut call, piece)?.bytes() {
                     [] => break,
                     bytes => source.extend(bytes)?,
@@ -67,7 +67,8 @@ pub fn load(mut call: Call) -> Outcome {
 }
 
 async fn load_stdin(mut call: Call, mode: &[u8], environment: Value) -> Result<Loaded> {
-    let (source, name) = (io::read_stdin(call).await?, call.string("=stdin")?);
+    let (source, name) = (io::read_stdin(call, io::Format::All).await?, call.string("=stdin")?);
+    let source = source.map_or_else(|| call.string(""), Ok)?;
     Ok(chunk::load(&mut call, Chunk { source, name, mode, is_file: true }, environment))
 }
 
@@ -81,7 +82,7 @@ pub fn loadfile(call: Call) -> Outcome {
 }
 
 pub fn dofile(mut call: Call) -> Outcome {
-    let globals = call.globals.into();
+    let globals = call.default_environment();
     let function_of = |loaded: Loaded| match loaded {
         Ok(function) => Ok(function),
         Err(LoadError::Refused { message, .. }) => Err(Error::value(message.into())),

@@ -161,9 +161,10 @@ impl FileSystem for MemoryFiles {
         let contents = match tree.files.get(&path) {
             Some(_) if mode.exclusive => return Err(Errno::EEXIST),
             Some(contents) => contents.clone(),
-            None if path == b"dev/null" => return Ok(Box::new(Empty(Ok(0)))),
+            None if path == b"dev/null" => return Ok(Box::new(Empty::Null)),
+            None if path == b"dev/full" => return Ok(Box::new(Empty::Full)),
             None if tree.is_folder(&path) && mode.write => return Err(Errno::EISDIR),
-            None if tree.is_folder(&path) => return Ok(Box::new(Empty(Err(Errno::EISDIR)))),
+            None if tree.is_folder(&path) => return Ok(Box::new(Empty::Folder)),
             None if !mode.create => return Err(tree.absence(&path)),
             None if room < OVERHEAD + path.len() => return Err(Errno::ENOMEM),
             None => {
@@ -254,16 +255,21 @@ impl File for MemoryFile {
     }
 }
 
-/// `/dev/null`, or a folder, with what reading it gives.
-struct Empty(Result<usize, Errno>);
+/// What can be opened, but holds no bytes.
+#[derive(PartialEq)]
+enum Empty {
+    Null,
+    Full,
+    Folder,
+}
 
 impl File for Empty {
     fn read(&mut self, _: &mut [u8]) -> Result<usize, Errno> {
-        self.0
+        if *self == Self::Folder { Err(Errno::EISDIR) } else { Ok(0) }
     }
 
     fn write(&mut self, _: &[u8], _: usize) -> Result<(), Errno> {
-        Ok(())
+        if *self == Self::Full { Err(Errno::ENOSPC) } else { Ok(()) }
     }
 
     fn seek(&mut self, _: SeekFrom) -> Result<u64, Errno> {

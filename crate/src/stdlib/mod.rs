@@ -3,12 +3,15 @@
 mod base;
 mod chunk;
 mod coroutine;
+mod debug;
 mod garbage;
 mod io;
 mod loading;
 mod math;
 mod memory_files;
+mod os;
 mod paced;
+mod package;
 mod random;
 mod string;
 mod table;
@@ -16,7 +19,9 @@ pub mod tostring;
 mod utf8;
 
 pub use chunk::{Chunk, LoadError, load, load_file};
+pub use io::flush_files;
 pub use memory_files::MemoryFiles;
+pub use package::{PRELOAD_KEY, add_resolver};
 
 use crate::heap::{Allocated, OutOfMemory, Str, Table};
 use crate::vm::{Builtin, LOADED_KEY, Vm};
@@ -59,11 +64,10 @@ impl Library {
         match self {
             Self::Base => base::open(vm),
             Self::Coroutine => library_of(vm, coroutine::FUNCTIONS),
-            Self::Package => vm.heap.table(),
-            Self::Debug => vm.heap.table(),
-            Self::Io => vm.heap.table(),
-            Self::Os => vm.heap.table(),
-
+            Self::Package => package::open(vm),
+            Self::Debug => debug::open(vm),
+            Self::Io => io::open(vm),
+            Self::Os => library_of(vm, os::FUNCTIONS),
             Self::Math => math::open(vm),
             Self::String => string::open(vm),
             Self::Table => table::open(vm),
@@ -80,14 +84,6 @@ pub fn open(vm: &mut Vm, libraries: &[Library]) -> Allocated<()> {
         vm.set_field(loaded, library.name(), table)?;
         vm.set_field(vm.globals, library.name(), table)
     })
-}
-
-/// Writes out what files that are still open hold back. A host calls it when a run ends.
-pub fn flush_files(_vm: &mut Vm) {}
-
-/// Adds the searcher that asks the host: see `request::RESOLVE`.
-pub fn add_resolver(_vm: &mut Vm) -> Allocated<()> {
-    Ok(())
 }
 
 /// A table of these functions.

@@ -19,7 +19,7 @@ pub async fn to_text(mut call: Call, value: Value) -> Result<Str> {
         return Ok(text);
     }
     let result = call.call(call.heap.metamethod(value, Event::ToString), [value]).await?;
-    if result.as_string().is_none() && result.as_number().is_none() {
+    if !result.is_text() {
         return Err(Error::message("'__tostring' must return a string"));
     }
     raw_text(&mut call, result)

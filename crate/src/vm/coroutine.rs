@@ -47,7 +47,9 @@ impl Thread {
 
 impl Vm {
     pub fn new_coroutine(&mut self, function: Value) -> Allocated<ThreadRef> {
-        let thread = Thread::create(&mut self.heap, false)?;
+        let mut thread = Thread::create(&mut self.heap, false)?;
+        thread.hook.inherited_mask = self.thread.hook.mask | self.thread.hook.inherited_mask;
+        thread.hook.count = self.thread.hook.count;
         self.in_thread(thread, |vm| vm.push_unchecked(function));
         Ok(thread)
     }

@@ -63,6 +63,14 @@ pub struct OpenMode {
     pub exclusive: bool,
 }
 
+impl OpenMode {
+    /// From the `r`, `w` or `a` that a mode of `fopen` starts with.
+    pub const fn from_letter(letter: u8) -> Self {
+        let (read, append, truncate) = (letter == b'r', letter == b'a', letter == b'w');
+        Self { read, write: !read, append, create: !read, truncate, exclusive: false }
+    }
+}
+
 /// An error by its number on Linux, whatever the host runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Errno(pub i32);

@@ -17,6 +17,8 @@ pub mod hook_mask {
 pub struct Hook {
     pub function: Value,
     pub mask: u8,
+    /// A coroutine reports the mask of its creator, as in real Lua, but has no function to call.
+    pub inherited_mask: u8,
     pub count: u32,
     countdown: u32,
     /// The events of the coming step that the hook has yet to get, as `hook_mask` bits.
@@ -39,6 +41,7 @@ impl Default for Hook {
         Self {
             function: Value::NIL,
             mask: 0,
+            inherited_mask: 0,
             count: 0,
             countdown: 0,
             due: 0,
@@ -63,6 +66,7 @@ impl Vm {
     pub fn set_hook(&mut self, mut thread: ThreadRef, function: Value, mask: u8, count: u32) {
         let hook = &mut thread.hook;
         (hook.function, hook.mask, hook.count, hook.countdown) = (function, mask, count, count);
+        hook.inherited_mask = 0;
         self.heap.revisit(thread.object());
         self.refresh_observed();
     }

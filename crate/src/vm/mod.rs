@@ -63,6 +63,8 @@ use crate::heap::{Allocated, Heap, Str, Table, Tag, Value};
 /// The registry's key for `package.loaded`.
 pub const LOADED_KEY: &[u8] = b"_LOADED";
 
+const GLOBALS_INDEX: i64 = 2;
+
 pub struct Vm {
     /// The running thread's place. That thread's own copy is stale until `save_cursor`.
     pub cursor: Cursor,
@@ -107,7 +109,7 @@ impl Vm {
         let registry = heap.table_with_capacity(3, 16)?;
         let thread = Thread::create(&mut heap, true)?;
         let memory_message = heap.string(b"not enough memory")?;
-        registry.set_integer(&mut heap, 2, globals.into())?;
+        registry.set_integer(&mut heap, GLOBALS_INDEX, globals.into())?;
         let main_thread_index = if version == Version::Lua54 { 1 } else { 3 };
         registry.set_integer(&mut heap, main_thread_index, thread.into())?;
         for object in
@@ -157,6 +159,11 @@ impl Vm {
     #[inline]
     pub fn string(&mut self, bytes: impl AsRef<[u8]>) -> Allocated<Str> {
         self.heap.string(bytes.as_ref())
+    }
+
+    /// What a chunk gets as `_ENV` unless it is given another. A script can change it in the registry.
+    pub fn default_environment(&self) -> Value {
+        self.registry.get_integer(GLOBALS_INDEX)
     }
 
     /// A raw read of a field by name.

@@ -155,6 +155,11 @@ impl Call {
         }
     }
 
+    /// `object[name]`, with metamethods.
+    pub async fn get_field(mut self, object: Value, name: &str) -> Result<Value> {
+        self.get(object, self.string(name)?.into()).await
+    }
+
     /// `object[key] = value`, with metamethods.
     pub async fn set(mut self, object: Value, key: Value, value: Value) -> Result<()> {
         if let Lookup::Handler { handler, object } = self.store(object, key, value)? {
