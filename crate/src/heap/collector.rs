@@ -34,13 +34,16 @@ pub struct Pace {
     pub running: bool,
     /// How far the heap grows between major collections, in percent of what survived the last.
     pub pause: u32,
+    /// Whether finalizers wait for a major collection. Scripts that choose the incremental mode
+    /// take a finalizer for the sign of a whole cycle.
+    pub is_incremental: bool,
     /// Collect at the first safe point after each allocation.
     pub stress: bool,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { running: true, pause: 200, stress: false }
+        Self { running: true, pause: 200, is_incremental: false, stress: false }
     }
 }
 
@@ -174,6 +177,11 @@ impl Heap {
     fn finish_collection(&mut self) {
         let is_major = std::mem::take(&mut self.collector.is_marking);
         self.mark_roots();
+        if self.pace.is_incremental && !is_major {
+            for index in self.collector.old_finalizable..self.collector.finalizable.len() {
+                self.mark_object(self.collector.finalizable[index]);
+            }
+        }
         let mut work = self.finish_marking();
         // Weak values go before a finalizer can bring them back; weak keys go only afterwards.
         self.clear_weak_values();

@@ -1,5 +1,5 @@
-//! `collectgarbage`. There is one collector, so of the modes and parameters only `pause` changes
-//! how it works. The rest are remembered and reported.
+//! `collectgarbage`. Of the parameters only `pause` changes how the collector works. The rest are
+//! remembered and reported.
 
 use crate::Version;
 use crate::heap::{Collection, Value};
@@ -45,13 +45,9 @@ const ACTIONS: &[(&str, Action)] = &[
     ("param", Action::Parameter),
 ];
 
+/// Those that a script has set.
 #[derive(Default)]
-struct Settings {
-    /// The `lua` command starts in generational mode.
-    is_incremental: bool,
-    /// Those that a script has set.
-    parameters: [Option<i64>; PARAMETERS.len()],
-}
+struct Parameters([Option<i64>; PARAMETERS.len()]);
 
 pub fn collectgarbage(mut call: Call) -> Outcome {
     let is_54 = call.version() == Version::Lua54;
@@ -94,10 +90,10 @@ fn collect(mut call: Call, collection: Collection, result: fn(bool) -> Value) ->
     })
 }
 
-fn step(mut call: Call) -> Outcome {
+fn step(call: Call) -> Outcome {
     let size = call.integer_or(2, 0)?;
     let is_54 = call.version() == Version::Lua54;
-    if !call.library_data::<Settings>().is_incremental {
+    if !call.heap.pace.is_incremental {
         return collect(call, Collection::Minor, Value::from);
     }
     let bytes = usize::try_from(size.max(0)).unwrap_or(usize::MAX);
@@ -109,8 +105,7 @@ fn switch_mode(mut call: Call, is_generational: bool) -> Outcome {
     if call.version() == Version::Lua54 {
         set_mode_parameters(call, is_generational)?;
     }
-    let settings = call.library_data::<Settings>();
-    let was_generational = !std::mem::replace(&mut settings.is_incremental, !is_generational);
+    let was_generational = !std::mem::replace(&mut call.heap.pace.is_incremental, !is_generational);
     call.ret_string(if was_generational { "generational" } else { "incremental" })
 }
 
@@ -132,7 +127,7 @@ fn replace_parameter(mut call: Call, parameter: usize, value: Option<i64>) -> i6
     if let Some(pause) = value.filter(|_| parameter == PAUSE) {
         call.heap.pace.pause = pause as u32;
     }
-    let setting = &mut call.library_data::<Settings>().parameters[parameter];
+    let setting = &mut call.library_data::<Parameters>().0[parameter];
     let old = setting.unwrap_or(defaults[parameter]);
     *setting = value.or(*setting);
     old

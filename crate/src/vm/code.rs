@@ -2,17 +2,25 @@
 #![allow(unsafe_code)]
 
 use std::any::Any;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::feedback::Sites;
 use super::op::EMPTY_CACHE;
 use super::{CompiledFn, Op, Sight, Vm};
-use crate::bytecode::{Constant, Instruction, Opcode, Operand, Prototype, TableTemplate};
+use crate::bytecode::{
+    Constant, Instruction, MAX_SHORT_STRING, Opcode, Operand, Prototype, TableTemplate,
+};
 use crate::heap::{
     Allocated, Boxed, Closure, Gc, Heap, Managed, Shape, Str, Table, Tag, Validity, Value,
 };
 
 pub type CodeRef = Gc<Boxed<Code>>;
+
+/// Long strings are not interned, so the functions of a chunk share them by this.
+type LongStrings = FxHashMap<*const u8, Str>;
 
 pub struct Code {
     /// Calls left before one has to take the slow way: to link, to compile, or to run `entry`.
@@ -180,7 +188,7 @@ impl Vm {
         text: Option<Str>,
         environment: Value,
     ) -> Allocated<Gc<Closure>> {
-        let code = self.adopt(prototype, source, text)?;
+        let code = self.adopt(prototype, source, text, &mut LongStrings::default())?;
         let closure = self.instantiate(code, environment)?;
         self.observe(|| Sight::Loaded(closure));
         Ok(closure)
@@ -215,8 +223,13 @@ impl Vm {
         prototype: Rc<Prototype>,
         source: Option<Str>,
         text: Option<Str>,
+        long_strings: &mut LongStrings,
     ) -> Allocated<CodeRef> {
-        let inner = prototype.functions.iter().map(|inner| self.adopt(inner.clone(), source, text));
+        let constants = self.long_constants(&prototype, long_strings)?;
+        let inner = prototype
+            .functions
+            .iter()
+            .map(|inner| self.adopt(inner.clone(), source, text, long_strings));
         let code = Code {
             functions: inner.collect::<Allocated<_>>()?,
             heat: 0,
@@ -228,7 +241,7 @@ impl Vm {
             entry: None,
             source,
             text,
-            constants: Box::default(),
+            constants,
             templates: Box::default(),
             sites: Sites::default(),
             only_closure: None,
@@ -242,16 +255,42 @@ impl Vm {
         self.heap.boxed(Tag::Function, code)
     }
 
+    /// The constants up to the last long string, with nil for all the others.
+    fn long_constants(
+        &mut self,
+        prototype: &Prototype,
+        made: &mut LongStrings,
+    ) -> Allocated<Box<[Value]>> {
+        let mut constants = Vec::new();
+        for (index, constant) in prototype.constants.iter().enumerate() {
+            if let Constant::String(bytes) = constant
+                && bytes.len() > MAX_SHORT_STRING
+            {
+                let string = match made.entry(bytes.as_ptr()) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(place) => *place.insert(self.heap.string(bytes)?),
+                };
+                constants.resize(index, Value::NIL);
+                constants.push(string.into());
+            }
+        }
+        Ok(constants.into())
+    }
+
     #[cold]
     pub(super) fn link(&mut self, mut code: CodeRef) -> Allocated<()> {
         let prototype = code.prototype.clone();
-        let constants = prototype.constants.iter().map(|constant| match constant {
-            Constant::Nil => Ok(Value::NIL),
-            Constant::Boolean(boolean) => Ok((*boolean).into()),
-            Constant::Integer(integer) => Ok((*integer).into()),
-            Constant::Float(float) => Ok((*float).into()),
-            Constant::String(bytes) => self.heap.string(bytes).map(Value::from),
-        });
+        let constants =
+            prototype.constants.iter().enumerate().map(|(index, constant)| match constant {
+                Constant::Nil => Ok(Value::NIL),
+                Constant::Boolean(boolean) => Ok((*boolean).into()),
+                Constant::Integer(integer) => Ok((*integer).into()),
+                Constant::Float(float) => Ok((*float).into()),
+                Constant::String(bytes) if bytes.len() > MAX_SHORT_STRING => {
+                    Ok(code.constants[index])
+                }
+                Constant::String(bytes) => self.heap.string(bytes).map(Value::from),
+            });
         code.constants = constants.collect::<Allocated<_>>()?;
         self.heap.revisit(code.object());
         code.templates =

@@ -134,7 +134,7 @@ impl Vm {
             if let Some(name) = name.as_ref().filter(|name| name.kind == "method") {
                 number -= 1;
                 if number == 0 {
-                    return [b"calling '", &name.name[..], b"' on bad self"].concat();
+                    return [b"calling '", &name.name[..], b"' on bad self (", text, b")"].concat();
                 }
             }
         }
