@@ -101,13 +101,7 @@ fn float_remainder(a: f64, b: f64) -> f64 {
 
 #[inline]
 pub fn float_pow(a: f64, b: f64) -> f64 {
-    if b == 2.0 {
-        a * a
-    } else if b == 0.5 && a > 0.0 {
-        a.sqrt()
-    } else {
-        a.powf(b)
-    }
+    if b == 2.0 { a * a } else { a.powf(b) }
 }
 
 #[inline]
