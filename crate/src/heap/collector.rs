@@ -34,8 +34,8 @@ pub struct Pace {
     pub running: bool,
     /// How far the heap grows between major collections, in percent of what survived the last.
     pub pause: u32,
-    /// Whether finalizers wait for a major collection. Scripts that choose the incremental mode
-    /// take a finalizer for the sign of a whole cycle.
+    /// Whether finalizers and weak tables wait for a major collection. Scripts that choose the
+    /// incremental mode count on seeing only whole cycles.
     pub is_incremental: bool,
     /// Collect at the first safe point after each allocation.
     pub stress: bool,
@@ -63,6 +63,8 @@ pub(super) struct Collector {
     to_finalize: VecDeque<Object>,
     marked_pins: usize,
     is_marking: bool,
+    /// This collection must not show: see `Pace::is_incremental`.
+    pub is_unseen: bool,
     survivors: usize,
     major_survivors: usize,
     allocated_since_major: usize,
@@ -177,7 +179,8 @@ impl Heap {
     fn finish_collection(&mut self) {
         let is_major = std::mem::take(&mut self.collector.is_marking);
         self.mark_roots();
-        if self.pace.is_incremental && !is_major {
+        self.collector.is_unseen = self.pace.is_incremental && !is_major;
+        if self.collector.is_unseen {
             for index in self.collector.old_finalizable..self.collector.finalizable.len() {
                 self.mark_object(self.collector.finalizable[index]);
             }
@@ -190,6 +193,7 @@ impl Heap {
             work += self.finish_marking();
         }
         self.clear_weak_tables();
+        self.collector.is_unseen = false;
         if let Some(labels) = &mut self.labels {
             labels.forget_dead();
         }

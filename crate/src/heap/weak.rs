@@ -46,7 +46,7 @@ impl Heap {
     pub(super) fn defer_if_weak(&mut self, mut table: Table, metatable: Table) -> bool {
         let Some(mode) = self.handler(metatable, Event::Mode).as_string() else { return false };
         let (weak_keys, weak_values) = (mode.bytes().contains(&b'k'), mode.bytes().contains(&b'v'));
-        if !mode.is_short() || !(weak_keys || weak_values) {
+        if self.collector.is_unseen || !mode.is_short() || !(weak_keys || weak_values) {
             return false;
         }
         table.header.flags &= !flag::TRAVERSED;
