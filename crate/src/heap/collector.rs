@@ -107,10 +107,11 @@ impl Heap {
             self.start_major();
         }
         let budget = if self.pace.stress { 4096 } else { STEP_WORK };
-        let budget = asked.map_or(budget, |work| work.max(MIN_ASKED_WORK));
+        let budget = asked.map_or(budget, |work| work.saturating_add(MIN_ASKED_WORK));
         let is_stepping = asked.is_some()
             || (self.collector.is_marking && collection == Collection::Step && !is_tight);
-        let ends = !is_stepping || self.mark_some(budget);
+        let only_starts = starts_major && self.pace.is_incremental;
+        let ends = !is_stepping || (!only_starts && self.mark_some(budget));
         if ends {
             self.finish_collection();
         }

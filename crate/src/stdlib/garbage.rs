@@ -19,6 +19,10 @@ enum Action {
     Set(usize),
 }
 
+/// The bytes that a step marks for each unit of its size.
+const STEP_UNIT: usize = 128;
+const STEP_UNIT_54: usize = 16 << 10;
+
 const PAUSE: usize = 3;
 const STEP_MULTIPLIER: usize = 4;
 const PARAMETERS: &[(&str, usize)] = &[
@@ -96,9 +100,9 @@ fn step(call: Call) -> Outcome {
     if !call.heap.pace.is_incremental {
         return collect(call, Collection::Minor, Value::from);
     }
-    let bytes = usize::try_from(size.max(0)).unwrap_or(usize::MAX);
-    let bytes = bytes.saturating_mul(if is_54 { 1024 } else { 1 });
-    collect(call, Collection::Major { work: bytes }, Value::from)
+    let size = usize::try_from(size.max(0)).unwrap_or(usize::MAX);
+    let work = size.saturating_mul(if is_54 { STEP_UNIT_54 } else { STEP_UNIT });
+    collect(call, Collection::Major { work }, Value::from)
 }
 
 fn switch_mode(mut call: Call, is_generational: bool) -> Outcome {
