@@ -33,6 +33,21 @@ pub struct Prototype {
     pub operand_names: Vec<OperandName>,
 }
 
+impl Prototype {
+    /// Glue has no line of its own, and takes that of the code around it.
+    pub fn line_at(&self, pc: usize) -> Option<u32> {
+        let (before, after) = self.lines.split_at_checked(pc)?;
+        after.iter().chain(before.iter().rev()).copied().find(|&line| line != 0)
+    }
+
+    /// The locals in scope, outermost first.
+    pub fn locals_at(&self, pc: usize) -> impl DoubleEndedIterator<Item = &Local> + Clone {
+        self.locals
+            .iter()
+            .filter(move |local| (local.start_pc..local.end_pc).contains(&(pc as u32)))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
     Nil,

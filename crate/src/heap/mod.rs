@@ -113,8 +113,13 @@ impl Heap {
         } else if let Some(userdata) = value.as_userdata() {
             userdata.metatable
         } else {
-            self.type_metatables[value.tag().family() as usize]
+            self.metatable_of_type(value.tag())
         }
+    }
+
+    #[inline]
+    pub fn metatable_of_type(&self, tag: Tag) -> Option<Table> {
+        self.type_metatables[tag.family() as usize]
     }
 
     /// Sets the metatable of an object, or of the value's whole type.

@@ -29,6 +29,12 @@ impl Vm {
         self.save_cursor();
         Activation::all(thread)
     }
+
+    /// The top frame's, even if that is one of the VM's own.
+    pub fn top_activation(&mut self) -> Activation {
+        self.save_cursor();
+        Activation::at(self.thread, self.depth())
+    }
 }
 
 impl Activation {
@@ -80,10 +86,7 @@ impl Activation {
     }
 
     pub fn line(self) -> Option<u32> {
-        let code = self.closure()?.code();
-        let (before, after) = code.prototype.lines.split_at_checked(self.pc()?)?;
-        // Glue has no line of its own.
-        after.iter().chain(before.iter().rev()).copied().find(|&line| line != 0)
+        self.closure()?.code().prototype.line_at(self.pc()?)
     }
 
     pub fn short_source(self) -> Vec<u8> {

@@ -266,7 +266,7 @@ impl Vm {
 
     /// The number of frames below the top one.
     #[inline]
-    pub(super) fn depth(&self) -> usize {
+    pub fn depth(&self) -> usize {
         self.thread.depth_of(self.cursor.frame)
     }
 
