@@ -30,6 +30,10 @@ impl Labels {
         self.by_address.get(&address)
     }
 
+    pub fn numbered(&self, id: u32) -> Option<&Label> {
+        self.by_address.values().find(|label| label.id == id)
+    }
+
     pub fn of(&mut self, object: Object) -> &mut Label {
         let blank = Label { object, id: 0, name: None, owner: None, rank: u32::MAX };
         self.by_address.entry(object.address()).or_insert(blank)

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::json::Json;
-use super::source::Offsets;
+use super::source::{Offsets, as_file};
 use crate::Version;
 use crate::bytecode::{Opcode, Operand, Prototype};
 use crate::heap::{Event, Str};
@@ -67,7 +67,7 @@ impl Chunks {
             self.news.object().number("id", chunk as usize).text("file", &short_source(name));
             self.news.text("name", name).text("source", text).end_object();
         }
-        let mut names = occurrences(text, version).0;
+        let mut names = occurrences(&as_file(text), version).0;
         names.retain(|name| name.environment.is_some());
         let offsets = Rc::new(Offsets::new(text));
         let (mut pending, mut number) = (vec![&code.prototype], 0);

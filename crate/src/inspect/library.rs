@@ -2,7 +2,7 @@
 
 use super::tracer::{Kind, Tracer, mark};
 use crate::heap::{Closure, Event, Gc, Value};
-use crate::vm::{Attempt, Intrinsic, RequirePhase, Vm};
+use crate::vm::{Attempt, Intrinsic, OpenMode, RequirePhase, Vm};
 
 /// One step holds this much of what was written; a flood makes several.
 const MAX_OUTPUT: usize = 1 << 16;
@@ -122,7 +122,9 @@ impl Tracer {
             RequirePhase::Cache => (Kind::Require, "phase", "cache"),
             RequirePhase::Loader => (Kind::Require, "phase", "loader"),
             RequirePhase::Done => (Kind::Require, "phase", "done"),
-            RequirePhase::Searched => (Kind::Search, "searcher", "custom"),
+            // The library's own have told of each attempt.
+            RequirePhase::Searched(searcher) if self.out.library.get(searcher).is_some() => return,
+            RequirePhase::Searched(_) => (Kind::Search, "searcher", "custom"),
         };
         let marks = if word == "done" { mark::AFTER } else { 0 };
         let out = self.begin(vm, kind, marks);
@@ -140,12 +142,19 @@ impl Tracer {
             .text("module", attempt.module)
             .flag("found", attempt.is_found);
         let Attempt { template, path, symbol, untried, .. } = attempt;
-        for (key, text) in
-            [("template", template), ("path", path), ("symbol", symbol), ("untried", untried)]
-        {
+        for (key, text) in [("template", template), ("path", path), ("symbol", symbol)] {
             if !text.is_empty() {
                 out.text(key, text);
             }
+        }
+        if !untried.is_empty() && !out.is_muted {
+            out.key("shadows").array();
+            for other in untried.split(|&byte| byte == b';').filter(|&other| other != path) {
+                if vm.host.files().open(other, OpenMode::from_letter(b'r'), 0).is_ok() {
+                    out.string(other);
+                }
+            }
+            out.end_array();
         }
         out.end_object();
     }

@@ -1,10 +1,12 @@
 //! What the compiler makes of a source, without running it.
 
+use std::borrow::Cow;
+
 use super::json::Json;
 use crate::Version;
 use crate::bytecode::{Prototype, operands_text};
 use crate::compile::compile;
-use crate::syntax::{Span, occurrences};
+use crate::syntax::{Span, blank_preamble, occurrences, preamble_len};
 
 /// Turns byte offsets into those of the same text as a JavaScript string.
 #[derive(Default)]
@@ -43,10 +45,14 @@ impl Offsets {
     }
 }
 
+pub fn as_file(source: &[u8]) -> Cow<'_, [u8]> {
+    blank_preamble(source, preamble_len(source))
+}
+
 /// The source's error, if it has one.
 pub fn check(source: &[u8], version: Version) -> Vec<u8> {
     let mut json = Json::default();
-    if let Err(error) = compile(source, version) {
+    if let Err(error) = compile(&as_file(source), version) {
         json.object().text("message", &error.message).number("line", error.line as usize);
         Offsets::new(source).write(&mut json, "span", Some(error.span));
         json.flag("incomplete", error.incomplete).end_object();
@@ -62,7 +68,7 @@ pub fn names(source: &[u8], version: Version) -> Vec<u32> {
         [offsets.convert(start) as u32, offsets.convert(end) as u32]
     };
     let mut numbers = Vec::new();
-    for name in occurrences(source, version).0 {
+    for name in occurrences(&as_file(source), version).0 {
         let environment = name.environment;
         numbers.extend(ends(Some(name.span)));
         numbers.extend([name.access as u32, name.resolution as u32]);
@@ -76,7 +82,7 @@ pub fn names(source: &[u8], version: Version) -> Vec<u32> {
 /// Each function, outer before inner; none if the source does not compile.
 pub fn bytecode(source: &[u8], version: Version) -> Vec<u8> {
     let mut json = Json::default();
-    if let Ok(main) = compile(source, version) {
+    if let Ok(main) = compile(&as_file(source), version) {
         write_function(&mut json, &Offsets::new(source), &main);
     }
     json.take()

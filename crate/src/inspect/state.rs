@@ -25,6 +25,11 @@ impl<'a> Inspector<'a> {
         labels(self.vm).get(reference).map(|label| label.object).into()
     }
 
+    /// The object that steps give this `id`, or nil.
+    pub fn numbered(&mut self, id: u32) -> Value {
+        labels(self.vm).numbered(id).map(|label| label.object).into()
+    }
+
     /// `value`, and what every script of the state shares.
     pub fn roots(mut self, value: Value) -> Vec<u8> {
         let (vm, out) = (self.vm, &mut self.out);

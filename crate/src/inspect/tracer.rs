@@ -106,8 +106,7 @@ impl Tracer {
     }
 
     /// The outline of each new step, and then how many ticks and steps there have been.
-    pub fn take_outlines(&mut self, vm: &mut Vm) -> Vec<u32> {
-        self.flush_output(vm);
+    pub fn take_outlines(&mut self) -> Vec<u32> {
         self.outlines.extend([self.ticks, self.steps]);
         std::mem::take(&mut self.outlines)
     }

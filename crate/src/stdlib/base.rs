@@ -68,15 +68,15 @@ fn raised(value: Value, level: i64) -> Error {
     }
 }
 
-fn getmetatable(call: Call) -> Outcome {
+fn getmetatable(mut call: Call) -> Outcome {
     let value = call.any(1)?;
-    let stand_in = call.heap.metamethod(value, Event::Metatable);
+    let stand_in = call.ask(value, Event::Metatable);
     call.ret(if stand_in.is_nil() { call.heap.metatable_of(value).into() } else { stand_in })
 }
 
 fn setmetatable(mut call: Call) -> Outcome {
     let (table, metatable) = (call.table(1)?, metatable_argument(call)?);
-    if !call.heap.metamethod(table.into(), Event::Metatable).is_nil() {
+    if !call.ask(table.into(), Event::Metatable).is_nil() {
         return Err(Error::message("cannot change a protected metatable"));
     }
     call.heap.set_metatable(table.into(), metatable);
@@ -123,7 +123,7 @@ fn next(call: Call) -> Outcome {
 fn pairs(mut call: Call) -> Outcome {
     let object = call.any(1)?;
     let count = if call.version() >= Version::Lua55 { 4 } else { 3 };
-    let handler = call.heap.metamethod(object, Event::Pairs);
+    let handler = call.ask(object, Event::Pairs);
     if handler.is_nil() {
         return call.ret_all(&[call.known.next, object, Value::NIL, Value::NIL][..count]);
     }
@@ -168,7 +168,7 @@ fn print(mut call: Call) -> Outcome {
         line.extend(text.bytes())?;
     }
     line.push(b'\n')?;
-    call.host.write_stdout(&line);
+    call.write_stdout(&line);
     call.heap.fuel.spend(line.len());
     call.ret_none()
 }
@@ -178,12 +178,12 @@ async fn print_with_handlers(mut call: Call) -> Outcome {
     for number in 1..=call.count() {
         let text = to_text(call, call.arg(number)).await?;
         if number > 1 {
-            call.host.write_stdout(b"\t");
+            call.write_stdout(b"\t");
         }
-        call.host.write_stdout(text.bytes());
+        call.write_stdout(text.bytes());
         call.heap.fuel.spend(text.len());
     }
-    call.host.write_stdout(b"\n");
+    call.write_stdout(b"\n");
     call.ret_none()
 }
 

@@ -1,14 +1,11 @@
 //! Turning source text, or a binary chunk, into a function.
 
-use std::borrow::Cow;
-
 use super::{c_string, join};
 use crate::bytecode::{SIGNATURE, undump};
 use crate::compile::{CompileError, compile_within};
 use crate::heap::{Closure, Gc, OutOfMemory, Str, Value};
+use crate::syntax::{blank_preamble, preamble_len};
 use crate::vm::{Buffer, Call, Errno, OpenMode, Vm, short_source};
-
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 #[derive(Clone, Copy)]
 pub struct Chunk<'a> {
@@ -57,11 +54,7 @@ pub fn load(vm: &mut Vm, chunk: Chunk, environment: Value) -> Result<Gc<Closure>
     if is_binary {
         return load_binary(vm, &source[preamble..], chunk.name.bytes(), environment);
     }
-    // Blanks in place of the preamble keep lines and spans true to the file.
-    let mut text = Cow::Borrowed(source);
-    for index in (0..preamble).filter(|&index| source[index] != b'\n') {
-        text.to_mut()[index] = b' ';
-    }
+    let text = blank_preamble(source, preamble);
     match compile_within(&text, vm.version(), vm.memory_left()) {
         Ok(main) => Ok(vm.load(main.into(), Some(chunk.name), Some(chunk.source), environment)?),
         Err(error) if error.is_out_of_memory() => Err(LoadError::Memory),
@@ -70,12 +63,6 @@ pub fn load(vm: &mut Vm, chunk: Chunk, environment: Value) -> Result<Gc<Closure>
             Err(LoadError::Refused { message, syntax: Some(error) })
         }
     }
-}
-
-fn preamble_len(source: &[u8]) -> usize {
-    let rest = source.strip_prefix(BYTE_ORDER_MARK).unwrap_or(source);
-    let first_line = rest.split_inclusive(|&byte| byte == b'\n').next();
-    source.len() - rest.len() + first_line.filter(|it| it.starts_with(b"#")).map_or(0, <[u8]>::len)
 }
 
 fn load_binary(

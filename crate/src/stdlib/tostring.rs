@@ -10,6 +10,9 @@ pub fn plain_text(vm: &mut Vm, value: Value) -> Result<Option<Str>> {
     if !vm.heap.metamethod(value, Event::ToString).is_nil() {
         return Ok(None);
     }
+    if vm.has_observer() {
+        vm.ask(value, Event::ToString);
+    }
     value.as_string().map_or_else(|| raw_text(vm, value), Ok).map(Some)
 }
 
@@ -18,7 +21,8 @@ pub async fn to_text(mut call: Call, value: Value) -> Result<Str> {
     if let Some(text) = plain_text(&mut call, value)? {
         return Ok(text);
     }
-    let result = call.call(call.heap.metamethod(value, Event::ToString), [value]).await?;
+    let handler = call.ask(value, Event::ToString);
+    let result = call.call(handler, [value]).await?;
     if !result.is_text() {
         return Err(Error::message("'__tostring' must return a string"));
     }
@@ -37,7 +41,8 @@ pub fn raw_text(vm: &mut Vm, value: Value) -> Result<Str> {
         (_, Tag::False) => vm.string("false")?,
         (_, Tag::True) => vm.string("true")?,
         _ => {
-            let kind = vm.declared_type_name(value).unwrap_or(value.type_name().as_bytes());
+            let name = vm.ask(value, Event::Name).as_string();
+            let kind = name.map_or(value.type_name().as_bytes(), Str::bytes);
             let address = address_text(vm, value)?;
             super::join(vm, &[kind, b": ", address.as_bytes()])?
         }

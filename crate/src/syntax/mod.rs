@@ -9,12 +9,14 @@ mod folding;
 mod lexer;
 mod occurrence;
 mod parser;
+mod preamble;
 mod symbols;
 
 pub use error::{SyntaxError, limit_message, register_limit_message};
 pub use lexer::{error_after, push_utf8};
 pub use occurrence::{Access, Environment, EnvironmentKind, Occurrence, Resolution};
 pub use parser::{MAX_MEMORY, occurrences, parse};
+pub use preamble::{blank_preamble, preamble_len};
 pub use symbols::{Symbol, Symbols};
 
 /// The start and end of some source text, in bytes.

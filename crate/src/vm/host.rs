@@ -1,6 +1,6 @@
 //! What a state needs from the world outside it.
 
-use super::{Errno, File, FileSystem, Vm};
+use super::{Errno, File, FileSystem, Sight, Vm};
 use crate::heap::Allocated;
 
 /// The codes of `Status::Waiting` that the standard library uses. A host's own start at `FIRST_FREE`.
@@ -81,6 +81,16 @@ pub(super) struct HostState {
 }
 
 impl Vm {
+    pub fn write_stdout(&mut self, bytes: &[u8]) {
+        self.observe(|| Sight::Wrote { is_stderr: false, bytes });
+        self.host.write_stdout(bytes);
+    }
+
+    pub fn write_stderr(&mut self, bytes: &[u8]) {
+        self.observe(|| Sight::Wrote { is_stderr: true, bytes });
+        self.host.write_stderr(bytes);
+    }
+
     pub fn set_warnings(&mut self, are_on: bool) {
         self.host_state.are_warnings_on = are_on;
     }
@@ -88,7 +98,7 @@ impl Vm {
     pub fn warn(&mut self, message: &[u8]) {
         if self.host_state.are_warnings_on {
             for part in [b"Lua warning: ", message, b"\n"] {
-                self.host.write_stderr(part);
+                self.write_stderr(part);
             }
         }
     }

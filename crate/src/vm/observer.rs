@@ -58,8 +58,8 @@ pub struct Question {
 pub enum RequirePhase {
     /// Has read `package.loaded`.
     Cache,
-    /// Has had a searcher's answer: a loader, or not.
-    Searched,
+    /// Has had this searcher's answer: a loader, or not.
+    Searched(Value),
     /// Is about to call the loader, with this second argument.
     Loader,
     Done,
@@ -76,7 +76,7 @@ pub struct Attempt<'a> {
     /// The `luaopen_` function that was looked for in the file.
     pub symbol: &'a [u8],
     pub is_found: bool,
-    /// The paths that come after this one, with `;` between them.
+    /// The paths that come after one that was found, with `;` between them.
     pub untried: &'a [u8],
 }
 

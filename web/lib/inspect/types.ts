@@ -242,7 +242,7 @@ export interface RawStep extends Common {
 export interface SearchStep extends Common {
   kind: "search";
   module: string;
-  searcher: "preload" | "lua" | "c" | "all-in-one" | "custom";
+  searcher: "preload" | "lua" | "c" | "all-in-one" | "custom" | "searchpath";
   /** The file that was tried, and the template that it came from. */
   path?: string;
   template?: string;
@@ -318,6 +318,10 @@ export interface AuditNode {
   /** The node that the shortest path comes through, and how; the environment has neither. */
   parent?: number;
   via?: string;
+  /** Its fields can be read through `__index`, but the script cannot get the table itself. */
+  indirect?: true;
+  /** Other ways from here to tables that were reached already. */
+  links: { via: string; node: number }[];
 }
 
 export interface Audit {
@@ -332,5 +336,7 @@ export interface State {
   frames(options?: { skip?: number; count?: number; coroutine?: Seen }): CallFrame[];
   open(value: Seen, options?: { position?: number; count?: number }): Contents;
   readonly globals: Seen;
+  /** An object that an earlier step mentioned, ready to open; `undefined` once it is collected. */
+  find(value: Seen): Seen | undefined;
   audit(environment: Seen): Audit;
 }

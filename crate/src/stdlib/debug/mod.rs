@@ -111,7 +111,7 @@ fn debug(mut call: Call) -> Outcome {
     call.spawn(async move {
         loop {
             call.resize(0)?;
-            call.host.write_stderr(b"lua_debug> ");
+            call.write_stderr(b"lua_debug> ");
             let line = read_stdin(call, Format::Line { keeps_end: true }).await?;
             let Some(source) = line.filter(|line| line.bytes() != b"cont\n") else {
                 return call.ret_none();
@@ -132,8 +132,8 @@ fn debug(mut call: Call) -> Outcome {
             };
             if let Some(error) = error {
                 let text = to_text(call, error).await?;
-                call.host.write_stderr(text.bytes());
-                call.host.write_stderr(b"\n");
+                call.write_stderr(text.bytes());
+                call.write_stderr(b"\n");
             }
         }
     })

@@ -2,7 +2,7 @@
 
 use super::{activation_at, thread_argument};
 use crate::heap::{Cell, Gc, Value};
-use crate::vm::{Activation, Call, Error, Outcome, Result};
+use crate::vm::{Activation, Call, Error, Outcome, Result, Sight};
 
 /// The call that the arguments start with.
 fn activation_argument(call: Call) -> Result<Activation> {
@@ -64,7 +64,9 @@ pub fn setupvalue(mut call: Call) -> Outcome {
     let value = call.any(3).map(|_| call.arg(call.count()))?;
     let (function, Some(index)) = upvalue_argument(call, 1)? else { return call.ret_none() };
     if let Some(cell) = cell_of(function, index) {
+        let old = cell.get();
         cell.set(&mut call.heap, value);
+        call.observe(|| Sight::UpvalueReplaced(function, index, old));
     } else if let Some(native) = function.as_native() {
         native.set_upvalue(&mut call.heap, index, value);
     }
@@ -91,7 +93,9 @@ pub fn upvaluejoin(mut call: Call) -> Outcome {
     let target = target.as_closure().ok_or_else(|| Error::argument(1, "Lua function expected"))?;
     let cell =
         cell_of(source, source_index).ok_or_else(|| Error::argument(3, "Lua function expected"))?;
+    let old = target.cells()[target_index].get();
     target.replace_cell(&mut call.heap, target_index, cell);
+    call.observe(|| Sight::UpvalueReplaced(target.into(), target_index, old));
     call.ret_none()
 }
 

@@ -73,8 +73,8 @@ impl Stream {
 
     pub fn write(&mut self, vm: &mut Vm, bytes: &[u8]) -> Result<(), Errno> {
         match self.device {
-            Device::Stdout => vm.host.write_stdout(bytes),
-            Device::Stderr => vm.host.write_stderr(bytes),
+            Device::Stdout => vm.write_stdout(bytes),
+            Device::Stderr => vm.write_stderr(bytes),
             _ if bytes.is_empty() => {}
             _ if self.mode.write => return self.write_file(bytes, vm.memory_left()),
             _ => return Err(Errno::EBADF),

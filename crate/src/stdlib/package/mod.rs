@@ -8,7 +8,9 @@ pub use searchers::add_resolver;
 use super::tostring::raw_text;
 use super::{c_string, library_of, registry_table};
 use crate::heap::{Allocated, Table, Value};
-use crate::vm::{Buffer, Builtin, Call, Error, LOADED_KEY, Outcome, Result, Vm};
+use crate::vm::{
+    Buffer, Builtin, Call, Error, LOADED_KEY, Outcome, RequirePhase, Result, Sight, Vm,
+};
 
 /// The registry's key for `package.preload`.
 pub const PRELOAD_KEY: &[u8] = b"_PRELOAD";
@@ -46,16 +48,19 @@ fn require(mut call: Call) -> Outcome {
     if let Some(module) =
         loaded.as_table().map(|it| it.get(name.into())).filter(|it| it.is_truthy())
     {
+        report(call, RequirePhase::Cache, module);
         return call.ret(module);
     }
     call.spawn(async move {
         call.resize(NAME)?;
         call.push(loaded)?;
         let module = call.get(loaded, name.into()).await?;
+        report(call, RequirePhase::Cache, module);
         if module.is_truthy() {
             return call.ret(module);
         }
         find_loader(call).await?;
+        report(call, RequirePhase::Loader, call.slot(LOADER_DATA));
         let module = call.call(call.slot(LOADER), [name.into(), call.slot(LOADER_DATA)]).await?;
         if !module.is_nil() {
             call.set(call.slot(LOADED), name.into(), module).await?;
@@ -65,8 +70,14 @@ fn require(mut call: Call) -> Outcome {
             module = true.into();
             call.set(call.slot(LOADED), name.into(), module).await?;
         }
+        report(call, RequirePhase::Done, module);
         call.ret_all(&[module, call.slot(LOADER_DATA)])
     })
+}
+
+fn report(mut call: Call, phase: RequirePhase, value: Value) {
+    let name = call.slot(NAME);
+    call.observe(|| Sight::Requiring(phase, name, value));
 }
 
 /// Asks each searcher in turn, and fills the slots up to `LOADER_DATA`.
@@ -81,6 +92,7 @@ async fn find_loader(mut call: Call) -> Result<()> {
         call.push(searcher)?;
         call.push(name)?;
         call.call_slots(1, Some(2)).await;
+        report(call, RequirePhase::Searched(searcher), call.slot(LOADER));
         match call.slot(LOADER) {
             loader if loader.is_function() => return Ok(()),
             complaint if complaint.is_text() => {

@@ -2,7 +2,7 @@
 
 use crate::heap::{Allocated, Str, Value};
 use crate::stdlib::{c_string, join};
-use crate::vm::{Buffer, Call, OpenMode, Outcome, Result, Vm};
+use crate::vm::{Attempt, Buffer, Call, OpenMode, Outcome, Result, Sight, Vm};
 
 /// `#` stands for the version.
 pub const DEFAULT_PATH: &str = "/usr/local/share/lua/#/?.lua;/usr/local/share/lua/#/?/init.lua;\
@@ -54,6 +54,7 @@ async fn replace(
 /// The first file that exists, or the list of those that do not. Neither is in a slot.
 pub async fn search(
     mut call: Call,
+    purpose: Attempt<'_>,
     name: &[u8],
     path: &[u8],
     (separator, folder_separator): (&[u8], &[u8]),
@@ -61,8 +62,16 @@ pub async fn search(
     let name = replace(call, c_string(name), separator, folder_separator).await?;
     let candidates = replace(call, c_string(path), b"?", &name).await?;
     let mut attempts = Buffer::new(call);
+    let (mut templates, mut end) = (c_string(path).split(|&byte| byte == b';'), 0);
     for candidate in candidates.split(|&byte| byte == b';') {
-        if call.host.files().open(candidate, OpenMode::from_letter(b'r'), 0).is_ok() {
+        let is_found = call.host.files().open(candidate, OpenMode::from_letter(b'r'), 0).is_ok();
+        end += candidate.len() + 1;
+        call.observe(|| {
+            let template = templates.next().unwrap_or_default();
+            let untried = candidates.get(end..).filter(|_| is_found).unwrap_or_default();
+            Sight::Searched(Attempt { template, path: candidate, is_found, untried, ..purpose })
+        });
+        if is_found {
             return Ok(Ok(call.string(candidate)?));
         }
         let start: &[u8] = if attempts.is_empty() { b"no file '" } else { b"\n\tno file '" };
@@ -79,7 +88,8 @@ pub fn searchpath(call: Call) -> Outcome {
     let separator = call.optional(3, Call::bytes)?.map_or(&b"."[..], c_string);
     let folder_separator = call.optional(4, Call::bytes)?.map_or(&b"/"[..], c_string);
     call.spawn(async move {
-        match search(call, name, path, (separator, folder_separator)).await? {
+        let purpose = Attempt { searcher: "searchpath", module: name, ..Attempt::default() };
+        match search(call, purpose, name, path, (separator, folder_separator)).await? {
             Ok(file) => call.ret(file),
             Err(attempts) => call.ret_all(&[Value::NIL, attempts.into()]),
         }

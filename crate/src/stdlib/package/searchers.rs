@@ -4,7 +4,10 @@ use super::{PRELOAD_KEY, paths};
 use crate::heap::{Allocated, OutOfMemory, Str, Value};
 use crate::stdlib::tostring::raw_text;
 use crate::stdlib::{Chunk, LoadError, c_string, join, load, load_file, registry_table};
-use crate::vm::{Call, Errno, Error, LOADED_KEY, NativeFn, OpenMode, Outcome, Result, Vm, request};
+use crate::vm::{
+    Attempt, Call, Errno, Error, LOADED_KEY, NativeFn, OpenMode, Outcome, Result, Sight, Vm,
+    request,
+};
 
 pub const STANDARD: [NativeFn; 4] = [search_preload, search_lua, search_c, search_all_in_one];
 
@@ -21,6 +24,10 @@ fn module_name(call: Call) -> Result<&'static [u8]> {
     call.bytes(1).map(c_string)
 }
 
+fn attempt(searcher: &'static str, module: &'static [u8]) -> Attempt<'static> {
+    Attempt { searcher, module, ..Attempt::default() }
+}
+
 fn ret_complaint(mut call: Call, parts: &[&[u8]]) -> Outcome {
     call.ret(join(&mut call, parts)?)
 }
@@ -29,7 +36,9 @@ fn search_preload(mut call: Call) -> Outcome {
     let (name, registry) = (call.str(1)?, call.registry);
     call.spawn(async move {
         let loader = call.get(call.field(registry, PRELOAD_KEY)?, name.into()).await?;
-        if loader.is_nil() {
+        let is_found = !loader.is_nil();
+        call.observe(|| Sight::Searched(Attempt { is_found, ..attempt("preload", name.bytes()) }));
+        if !is_found {
             return ret_complaint(
                 call,
                 &[b"no field package.preload['", module_name(call)?, b"']"],
@@ -41,14 +50,19 @@ fn search_preload(mut call: Call) -> Outcome {
 
 /// Pushes the file that a path of the package table leads to, and gives it. Or else it pushes
 /// the attempts.
-async fn find_file(mut call: Call, name: &[u8], field: &str) -> Result<Option<Str>> {
+async fn find_file(
+    mut call: Call,
+    purpose: Attempt<'_>,
+    name: &[u8],
+    field: &str,
+) -> Result<Option<Str>> {
     let path = call.get_field(call.upvalue(0), field).await?;
     if !path.is_text() {
         return Err(Error::message(format!("'package.{field}' must be a string")));
     }
     let path = raw_text(&mut call, path)?;
     call.push(path)?;
-    let found = paths::search(call, name, path.bytes(), (b".", b"/")).await?;
+    let found = paths::search(call, purpose, name, path.bytes(), (b".", b"/")).await?;
     call.push(found.unwrap_or_else(|attempts| attempts))?;
     Ok(found.ok())
 }
@@ -71,7 +85,9 @@ fn ret_chunk(call: Call, loaded: std::result::Result<Value, LoadError>, file: St
 fn search_lua(call: Call) -> Outcome {
     let name = module_name(call)?;
     call.spawn(async move {
-        let Some(file) = find_file(call, name, "path").await? else { return call.ret_top(1) };
+        let Some(file) = find_file(call, attempt("lua", name), name, "path").await? else {
+            return call.ret_top(1);
+        };
         let loaded = load_file(call, file.bytes(), b"bt", call.default_environment());
         ret_chunk(call, loaded.map(Value::from), file)
     })
@@ -122,12 +138,14 @@ async fn link(mut call: Call, path: &[u8], symbol: &[u8]) -> Result<Link> {
 }
 
 /// Looks for `luaopen_` with the name up to its hyphen, and then with the rest of it.
-async fn link_opener(call: Call, file: Str, name: &[u8]) -> Result<Link> {
+async fn link_opener(mut call: Call, file: Str, purpose: Attempt<'_>) -> Result<Link> {
     let mut result = Link::NoSymbol(Vec::new());
-    for part in name.splitn(2, |&byte| byte == b'-') {
+    for part in purpose.module.splitn(2, |&byte| byte == b'-') {
         let mut symbol = b"luaopen_".to_vec();
         symbol.extend(part.iter().map(|&byte| if byte == b'.' { b'_' } else { byte }));
         result = link(call, file.bytes(), &symbol).await?;
+        let (path, is_found) = (file.bytes(), matches!(result, Link::Found(_)));
+        call.observe(|| Sight::Searched(Attempt { path, symbol: &symbol, is_found, ..purpose }));
         if !matches!(result, Link::NoSymbol(_)) {
             break;
         }
@@ -151,9 +169,10 @@ fn search_all_in_one(call: Call) -> Outcome {
 fn search_library(call: Call, root: Option<&'static [u8]>) -> Outcome {
     let name = module_name(call)?;
     call.spawn(async move {
-        let found = find_file(call, root.unwrap_or(name), "cpath").await?;
+        let purpose = attempt(if root.is_some() { "all-in-one" } else { "c" }, name);
+        let found = find_file(call, purpose, root.unwrap_or(name), "cpath").await?;
         let Some(file) = found else { return call.ret_top(1) };
-        match link_opener(call, file, name).await? {
+        match link_opener(call, file, purpose).await? {
             Link::Found(loader) => call.ret_all(&[loader, file.into()]),
             Link::NoSymbol(_) if root.is_some() => {
                 ret_complaint(call, &[b"no module '", name, b"' in file '", file.bytes(), b"'"])
