@@ -4,6 +4,7 @@ use super::Generator;
 use super::conditions::Branch;
 use super::emit::{GLUE, Label};
 use super::statements::Closing;
+use crate::Version;
 use crate::bytecode::Opcode;
 use crate::syntax::ast::{
     Block, Clause, ForLoop, List, Literal, Statement, StatementKind, Variable,
@@ -129,16 +130,29 @@ impl Generator<'_> {
             .extend(state.ids().next().map(|variable| Closing { variable, register: base }));
         self.emit(Opcode::IterPrepare, base, 0, 0);
 
-        let (head, exit) = (self.label_here(), self.enter_loop());
+        // In 5.5 a `break` closes the loop's value itself, so no line hook sees the `end`.
+        let (head, exit) = (self.label_here(), self.new_label());
+        let on_break = match self.version {
+            Version::Lua54 => LoopExit { label: exit, closing: self.closing.len() },
+            Version::Lua55 => LoopExit { label: self.new_label(), closing: scope.closing },
+        };
+        self.loops.push(on_break);
         self.line = parts.step_line;
         self.emit(Opcode::IterCall, base, 0, named.len() as u8);
         self.emit_jump(Opcode::IterTest, base, exit);
         self.loop_body(named, parts.body)?;
         self.locate(GLUE, span);
         self.emit_loop(head);
-        self.leave_loop();
         self.line = at.line;
-        self.close_all_but(scope.closing);
+        if self.version == Version::Lua54 {
+            self.leave_loop();
+            self.end_locals(scope.open_locals);
+            self.close_all_but(scope.closing);
+        } else {
+            self.bind(exit);
+            self.close_all_but(scope.closing);
+            self.leave_loop();
+        }
         self.forget_scope(scope);
         Ok(())
     }

@@ -21,7 +21,7 @@ pub struct Closing {
 #[derive(Clone, Copy)]
 pub struct Scope {
     free: u8,
-    open_locals: usize,
+    pub open_locals: usize,
     pub closing: usize,
 }
 
@@ -40,12 +40,17 @@ impl Generator<'_> {
 
     /// Ends a scope without closing anything.
     pub(super) fn forget_scope(&mut self, scope: Scope) {
-        let end_pc = self.pc();
-        for index in self.open_locals.drain(scope.open_locals..) {
-            self.prototype.locals[index].end_pc = end_pc;
-        }
+        self.end_locals(scope.open_locals);
         self.closing.truncate(scope.closing);
         self.free = scope.free;
+    }
+
+    /// Hides all but the first `kept` locals from the debug library.
+    pub(super) fn end_locals(&mut self, kept: usize) {
+        let end_pc = self.pc();
+        for index in self.open_locals.drain(kept..) {
+            self.prototype.locals[index].end_pc = end_pc;
+        }
     }
 
     /// Closes all but the outermost `kept` of the to-be-closed variables.

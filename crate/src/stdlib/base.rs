@@ -16,8 +16,8 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::new("error", error),
     Builtin::new("getmetatable", getmetatable).intrinsic(Intrinsic::GetMetatable),
     Builtin::new("ipairs", ipairs).intrinsic(Intrinsic::Ipairs),
-    Builtin::new("loadfile", loading::loadfile),
-    Builtin::new("load", loading::load),
+    Builtin::new("loadfile", loading::loadfile).needs_frames(),
+    Builtin::new("load", loading::load).needs_frames(),
     Builtin::new("pairs", pairs).intrinsic(Intrinsic::Pairs),
     Builtin::new("pcall", pcall),
     Builtin::new("print", print),
@@ -158,11 +158,12 @@ fn finish_protected(call: Call, resumed: Resumed) -> Outcome {
 }
 
 fn print(mut call: Call) -> Outcome {
+    const MAX_COPIED: usize = 4096;
     let mut line = Buffer::new(call);
     for number in 1..=call.count() {
         let value = call.arg(number);
-        let Some(text) = plain_text(&mut call, value)? else {
-            return call.spawn(print_with_handlers(call));
+        let Some(text) = plain_text(&mut call, value)?.filter(|it| it.len() <= MAX_COPIED) else {
+            return call.spawn(print_in_parts(call));
         };
         line.extend(if number > 1 { b"\t" } else { b"" })?;
         line.extend(text.bytes())?;
@@ -174,7 +175,7 @@ fn print(mut call: Call) -> Outcome {
 }
 
 /// A handler may print too, or fail, so each value goes out as soon as it is known.
-async fn print_with_handlers(mut call: Call) -> Outcome {
+async fn print_in_parts(mut call: Call) -> Outcome {
     for number in 1..=call.count() {
         let text = to_text(call, call.arg(number)).await?;
         if number > 1 {
@@ -182,6 +183,7 @@ async fn print_with_handlers(mut call: Call) -> Outcome {
         }
         call.write_stdout(text.bytes());
         call.heap.fuel.spend(text.len());
+        call.breathe().await;
     }
     call.write_stdout(b"\n");
     call.ret_none()

@@ -1,6 +1,7 @@
 //! Turning source text, or a binary chunk, into a function.
 
 use super::{c_string, join};
+use crate::Version;
 use crate::bytecode::{SIGNATURE, undump};
 use crate::compile::{CompileError, compile_within};
 use crate::heap::{Closure, Gc, OutOfMemory, Str, Value};
@@ -100,7 +101,8 @@ fn read_file(mut call: Call, path: &[u8]) -> Result<Str, LoadError> {
     let failure = move |action: &'static [u8]| {
         move |errno: Errno| {
             let parts = [b"cannot ", action, b" ", path, b": ", errno.message().as_bytes()];
-            LoadError::refused(&mut call, &parts)
+            let has_reason = errno != Errno::EISDIR || call.version() == Version::Lua54;
+            LoadError::refused(&mut call, &parts[..if has_reason { 6 } else { 4 }])
         }
     };
     let mode = OpenMode::from_letter(b'r');

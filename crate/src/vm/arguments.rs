@@ -119,7 +119,7 @@ impl Call {
         if let Some(default) = default.filter(|_| self.arg(number).is_nil()) {
             return Ok(default);
         }
-        let name = self.bytes(number)?;
+        let name = self.bytes(number)?.split(|&byte| byte == 0).next().unwrap_or_default();
         let found = options.iter().find(|(option, _)| option.as_bytes() == name);
         let invalid = || Error::argument(number, [b"invalid option '", name, b"'"].concat());
         found.map(|&(_, meaning)| meaning).ok_or_else(invalid)

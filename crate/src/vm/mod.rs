@@ -112,6 +112,9 @@ impl Vm {
         registry.set_integer(&mut heap, GLOBALS_INDEX, globals.into())?;
         let main_thread_index = if version == Version::Lua54 { 1 } else { 3 };
         registry.set_integer(&mut heap, main_thread_index, thread.into())?;
+        if version >= Version::Lua55 {
+            registry.set_integer(&mut heap, 1, false.into())?;
+        }
         for object in
             [globals.object(), registry.object(), thread.object(), memory_message.object()]
         {
@@ -188,6 +191,11 @@ impl Vm {
             self.library_data.push(Box::new(T::default()));
         }
         self.library_data.iter_mut().find_map(|data| data.downcast_mut()).expect("just added")
+    }
+
+    /// The error value for running out of memory.
+    pub fn memory_error(&self) -> Value {
+        self.memory_message.into()
     }
 
     /// Whether an error value is the one that running out of memory raises.

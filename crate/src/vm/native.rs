@@ -164,6 +164,12 @@ impl Call {
         self.count
     }
 
+    /// A view in which all that has been pushed counts as arguments too.
+    #[inline]
+    pub fn with_slots_as_arguments(self) -> Self {
+        Self { count: self.slots().len(), ..self }
+    }
+
     /// Every slot. The slice is good until the next push or `await`.
     #[inline(always)]
     pub fn slots<'a>(self) -> &'a mut [Value] {

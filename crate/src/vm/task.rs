@@ -16,7 +16,7 @@ pub enum Protection {
     None,
     /// The caller catches errors.
     Plain,
-    /// And its first slot is the message handler.
+    /// And its first slot is the message handler, or `true` for the one in force around it.
     WithHandler,
 }
 

@@ -2,9 +2,9 @@
 
 use super::error::Fault;
 use super::frame_flag::{COUNTED, HANDLED, NATIVE, PROTECTED};
-use super::{After, Call, Error, MAX_STACK, Next, Outcome, Protection, Sight, Vm};
+use super::{After, Call, Error, Frame, MAX_STACK, Next, Outcome, Protection, Sight, Vm};
 use crate::Version;
-use crate::heap::{Collection, Value};
+use crate::heap::{Collection, Tag, Value};
 
 impl Vm {
     pub(super) fn raise(&mut self) -> Next {
@@ -41,8 +41,9 @@ impl Vm {
     }
 
     fn handler_of(&self, depth: usize) -> Value {
-        let frame = self.thread.frames()[depth];
-        if frame.has(HANDLED) { self.thread.value_at(frame.base) } else { Value::NIL }
+        let catchers = self.thread.frames()[..=depth].iter().rev().filter(|it| it.has(PROTECTED));
+        let handler = |frame: &Frame| frame.has(HANDLED).then(|| self.thread.value_at(frame.base));
+        catchers.map(|frame| handler(frame).into()).find(|it: &Value| it.tag() != Tag::True).into()
     }
 
     /// Removes the frames above `depth`. The saved cursor must be current.

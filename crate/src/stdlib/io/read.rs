@@ -2,6 +2,7 @@
 
 use super::handle::{Handle, ret_failure};
 use super::stream::Device;
+use crate::Version;
 use crate::heap::{Str, Value};
 use crate::number;
 use crate::vm::{Buffer, Call, Errno, Error, Outcome, Result, request};
@@ -19,17 +20,16 @@ pub enum Format {
 const LINE: Format = Format::Line { keeps_end: false };
 
 impl Format {
-    /// `number` is the argument to blame.
-    fn of(value: Value, number: usize) -> Result<Self> {
-        if let Some(count) = value.as_number() {
-            let count = count.to_integer();
-            let count = count
-                .ok_or_else(|| Error::argument(number, "number has no integer representation"))?;
-            return Ok(Self::Count(usize::try_from(count).unwrap_or(usize::MAX)));
+    fn in_slot(call: Call, number: usize) -> Result<Self> {
+        let call = call.with_slots_as_arguments();
+        if call.arg(number).as_number().is_some() {
+            return match call.integer(number)? {
+                ..0 if call.version() == Version::Lua54 => Err(Error::memory_without_retry()),
+                ..0 => Err(Error::message("resulting string too large")),
+                count => Ok(Self::Count(usize::try_from(count).unwrap_or(usize::MAX))),
+            };
         }
-        let text = value.as_string().ok_or_else(|| {
-            Error::argument(number, format!("string expected, got {}", value.type_name()))
-        })?;
+        let text = call.str(number)?;
         match text.bytes().strip_prefix(b"*").unwrap_or(text.bytes()).first() {
             Some(b'n') => Ok(Self::Number),
             Some(b'l') => Ok(LINE),
@@ -146,9 +146,9 @@ fn continues(start: &[u8], byte: u8) -> bool {
 /// One result that has already been read ahead in full.
 #[inline]
 fn read_at_once(mut call: Call, handle: &Handle, first: usize) -> Result<Option<Str>> {
-    let format = match *call.slots().get(first - 1..).unwrap_or_default() {
-        [] => LINE,
-        [format] => Format::of(format, first)?,
+    let format = match call.slots().len().checked_sub(first) {
+        None => LINE,
+        Some(0) => Format::in_slot(call, first)?,
         _ => return Ok(None),
     };
     let mut stream = handle.borrow_mut();
@@ -172,7 +172,7 @@ pub fn read_then(mut call: Call, handle: Handle, first: usize, finish: Finish) -
     call.spawn(async move {
         let mut reader = Reader::new(call, handle);
         for number in first..=last.max(first) {
-            let format = if number > last { LINE } else { Format::of(call.slot(number), number)? };
+            let format = if number > last { LINE } else { Format::in_slot(call, number)? };
             let value = reader.read(format).await?;
             call.push(value)?;
             if value.is_nil() {

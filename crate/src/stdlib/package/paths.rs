@@ -84,7 +84,7 @@ pub async fn search(
 }
 
 pub fn searchpath(call: Call) -> Outcome {
-    let (name, path) = (call.bytes(1)?, call.bytes(2)?);
+    let (path, name) = (call.bytes(2)?, call.bytes(1)?);
     let separator = call.optional(3, Call::bytes)?.map_or(&b"."[..], c_string);
     let folder_separator = call.optional(4, Call::bytes)?.map_or(&b"/"[..], c_string);
     call.spawn(async move {

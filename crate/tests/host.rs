@@ -1,0 +1,135 @@
+//! The library against a host of the test's own: files in memory, input, and a time zone.
+
+use lunette::Version;
+use lunette::stdlib::{self, Chunk, Library, MemoryFiles, tostring};
+use lunette::vm::{FileSystem, Host, Status, TimeZone, Vm, request};
+
+const MEMORY_LIMIT: usize = 4 << 20;
+
+struct TestHost(MemoryFiles);
+
+impl Host for TestHost {
+    fn write_stdout(&mut self, _: &[u8]) {}
+
+    fn write_stderr(&mut self, _: &[u8]) {}
+
+    fn entropy(&mut self) -> u64 {
+        0
+    }
+
+    fn time(&mut self) -> i64 {
+        0
+    }
+
+    fn clock(&mut self) -> f64 {
+        0.0
+    }
+
+    /// Central Europe in 2024.
+    fn time_zone(&mut self, time: i64) -> TimeZone {
+        let is_daylight_saving = (1_711_846_800..1_729_990_800).contains(&time);
+        let offset = if is_daylight_saving { 7200 } else { 3600 };
+        TimeZone { offset, is_daylight_saving, name: String::new() }
+    }
+
+    fn files(&mut self) -> &mut dyn FileSystem {
+        &mut self.0
+    }
+}
+
+/// The results, joined by spaces. Input arrives in the given pieces.
+fn run_with(files: &MemoryFiles, mut input: &[&str], source: &str) -> String {
+    let mut vm = Vm::new(Version::Lua55, 1, Box::new(TestHost(files.clone()))).unwrap();
+    vm.heap.set_memory_limit(MEMORY_LIMIT);
+    stdlib::open(&mut vm, Library::ALL).unwrap();
+    let (source, name) = (vm.string(source).unwrap(), vm.string("=test").unwrap());
+    let (chunk, globals) = (Chunk { source, name, mode: b"t", is_file: false }, vm.globals.into());
+    let main = stdlib::load(&mut vm, chunk, globals).unwrap();
+    let run = vm.new_run(main.into(), &[]).unwrap();
+    vm.heap.pin(run.object());
+    let results = loop {
+        vm.heap.fuel.refill(10_000);
+        match vm.resume(run) {
+            Status::Finished(count) => break vm.results(run, count).to_vec(),
+            Status::Failed(error) => break vec![error],
+            Status::Waiting { request: request::STDIN, .. } => {
+                let piece = input.split_off_first().map(|piece| vm.string(piece).unwrap());
+                vm.answer(run, Ok(&[piece.into()]));
+            }
+            _ => {}
+        }
+    };
+    let text = |value| tostring::raw_text(&mut vm, value).unwrap().bytes();
+    String::from_utf8(results.into_iter().map(text).collect::<Vec<_>>().join(&b' ')).unwrap()
+}
+
+fn run(source: &str) -> String {
+    run_with(&MemoryFiles::default(), &[], source)
+}
+
+#[test]
+fn paths_start_from_the_working_directory_and_keep_their_case() {
+    let files = MemoryFiles::default();
+    files.write(b"app/main.lua", "return 'main'".into());
+    files.write(b"lib/util.lua", "return 'util'".into());
+    files.set_working_directory(b"/app");
+    let source = "return require 'main', dofile '.././lib//util.lua', io.open 'Main.lua'";
+    assert_eq!(
+        run_with(&files, &[], source),
+        "main util nil Main.lua: No such file or directory 2"
+    );
+}
+
+#[test]
+fn a_file_that_was_never_closed_is_complete() {
+    let files = MemoryFiles::default();
+    run_with(&files, &[], "f = io.open('a', 'w'); f:setvbuf 'full'; f:write 'kept'");
+    assert_eq!(files.read(b"a").unwrap(), b"kept");
+}
+
+#[test]
+fn files_count_against_the_memory_limit_until_they_are_removed() {
+    let source = "local function fill(name)
+            local file <close>, block = io.open(name, 'w'), ('x'):rep(1 << 10)
+            for _ = 1, 2500 do file:write(block) end
+        end
+        fill 'a'
+        local _, why = pcall(fill, 'b')
+        os.remove 'a'
+        return why, pcall(fill, 'b')";
+    assert_eq!(run(source), "not enough memory true");
+    let sparse = "local file = io.tmpfile(); file:seek('set', 1 << 40); file:write 'x'";
+    assert_eq!(run(sparse), "not enough memory");
+    assert_eq!(run("for i = 1, 1e6 do io.open(i, 'w'):close() end"), "not enough memory");
+}
+
+#[test]
+fn load_returns_its_memory_error() {
+    assert_eq!(run("return load(('a=b;'):rep(2e5))"), "nil not enough memory");
+}
+
+#[test]
+fn input_may_arrive_in_any_pieces() {
+    let (files, source) = (MemoryFiles::default(), "return io.read('n', 'l', 2, 'a', 'l')");
+    assert_eq!(run_with(&files, &["1", "2.", "5a", "b\nc", "de"], source), "12.5 ab cd e nil");
+}
+
+#[test]
+fn addresses_depend_only_on_the_order_of_showing() {
+    let show = "return tostring({}), tostring(print)";
+    assert_eq!(run(show), run(&format!("for i = 1, 1e5 do local t = {{i}} end {show}")));
+    assert_eq!(run("for _ = 1, 3e5 do tostring({}) end return 'flat'"), "flat");
+}
+
+#[test]
+fn local_times_follow_the_clocks_changes() {
+    let at =
+        |fields: &str| run(&format!("return os.date('%H:%M %z', os.time{{year=2024,{fields}}})"));
+    assert_eq!(at("month=1, day=1"), "12:00 +0100");
+    assert_eq!(at("month=7, day=1"), "12:00 +0200");
+    assert_eq!(at("month=7, day=1, isdst=false"), "13:00 +0200");
+    assert_eq!(at("month=3, day=31, hour=2, min=30"), "03:30 +0200");
+    assert_eq!(at("month=3, day=31, hour=3"), "03:00 +0200");
+    assert_eq!(at("month=10, day=27, hour=2, isdst=true"), "02:00 +0200");
+    assert_eq!(at("month=10, day=27, hour=2, isdst=false"), "02:00 +0100");
+}
