@@ -1,5 +1,5 @@
 //! Runs Lua natively on Unix, with no compiled tier, for debugging and profiling:
-//! `cargo run --example lua -- [--lua 5.4] [--stress] [-e code] [file [arguments]]`.
+//! `cargo run --example lua -- [--lua 5.4] [--stress] [--memory bytes] [-e code] [file [args]]`.
 
 mod machine;
 
@@ -15,6 +15,7 @@ use lunette::vm::{Call, Outcome, Status, Vm, request};
 struct Options {
     version: Version,
     stress: bool,
+    memory: Option<usize>,
     /// Each is a source with its name, in the order that they run.
     chunks: Vec<(Vec<u8>, String)>,
     /// Where the script is on the command line.
@@ -30,6 +31,7 @@ fn parse_options(line: &[String]) -> Result<Options, String> {
             "--lua" if value()? == "5.4" => options.version = Version::Lua54,
             "--lua" => options.version = Version::Lua55,
             "--stress" => options.stress = true,
+            "--memory" => options.memory = value()?.parse().ok(),
             "-e" => options.chunks.push((value()?.clone().into(), "=(command line)".into())),
             path => {
                 let source = std::fs::read(path).map_err(|why| format!("{path}: {why}"))?;
@@ -118,7 +120,7 @@ fn main() -> ExitCode {
     let status = parse_options(&line).and_then(|options| {
         let status =
             Vm::new(options.version, 1, Box::<machine::Machine>::default()).and_then(|mut vm| {
-                vm.heap.set_memory_limit(2 << 30);
+                vm.heap.set_memory_limit(options.memory.unwrap_or(1 << 30));
                 vm.heap.pace.stress = options.stress;
                 vm.heap.schedule_collection();
                 run_chunks(&mut vm, &options, &line)

@@ -125,7 +125,9 @@ impl Generator<'_> {
             }
             [only] if !closes && matches!(self.expr(only).kind, ExprKind::Call(..)) => {
                 self.call(only, Opcode::TailCall, 0)?;
-                OPEN
+                // Only a call of a native comes back, and a hook sees that as part of the call.
+                self.locate(self.prototype.lines.last().copied().unwrap_or(at.line), at.span);
+                return self.emit_return(first, OPEN);
             }
             _ => self.push_all(values, first)?,
         };

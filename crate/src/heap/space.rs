@@ -184,7 +184,7 @@ impl Space {
 
     fn sweep_large(&mut self) {
         let mut kept = self.old_large;
-        for index in kept..self.large.len() {
+        for index in self.old_large..self.large.len() {
             let Some(large) = self.large[index] else { continue };
             // SAFETY: as for `clear_marks`; nothing refers to an unmarked block.
             unsafe {

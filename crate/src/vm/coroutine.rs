@@ -84,7 +84,7 @@ impl Vm {
     /// Gives a run that is `Status::Waiting` its answer: values, or an error to raise.
     pub fn answer(&mut self, run: ThreadRef, answer: std::result::Result<&[Value], Value>) {
         self.in_thread(Self::innermost(run), |vm| {
-            let values = answer.as_ref().map_or_else(std::slice::from_ref, |values| values);
+            let values = answer.as_ref().copied().unwrap_or_else(std::slice::from_ref);
             vm.thread.answer = match vm.reserve(values.len()) {
                 Ok(()) => {
                     values.iter().for_each(|&value| vm.push_unchecked(value));

@@ -173,14 +173,22 @@ impl Vm {
                 events |= hook_mask::COUNT;
             }
         }
-        let lines = &code.prototype.lines;
+        let (lines, is_repeated) = (&code.prototype.lines, hook.repeats && hook.last.0 != depth);
         if hook.last.0 != depth {
             // A call has returned.
             let caller = if hook.repeats { pc + 1 } else { pc };
             hook.last = (depth, pc, lines.iter().take(caller).rfind(|&&line| line != 0).copied());
         }
         hook.repeats = events & hook_mask::RETURN != 0 && self.frame().link.after == After::Repeat;
+        // In real Lua a generic `for` jumps back after it calls its iterator, and not before.
+        let opcode_at = |pc: usize| code.prototype.code.get(pc).map(|it| it.opcode);
         let line = lines.get(pc).copied();
+        match (opcode_at(pc.wrapping_sub(1)), opcode_at(pc)) {
+            (Some(Opcode::IterTest), _) if !is_repeated => hook.last.1 = usize::MAX,
+            (_, Some(Opcode::IterCall)) if hook.last.1 == pc => hook.last.2 = line,
+            (_, Some(Opcode::IterCall)) if hook.last.1 != usize::MAX => hook.last.1 = pc,
+            _ => {}
+        }
         if line != Some(0) {
             if pc < hook.last.1 || line != hook.last.2 {
                 events |= hook_mask::LINE;
