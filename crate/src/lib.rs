@@ -17,6 +17,7 @@ pub mod vm;
 pub mod stdlib;
 
 pub mod inspect;
+pub mod engine;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;

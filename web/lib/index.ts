@@ -1,3 +1,6 @@
-import init from "./generated/lunette.js";
-
-await init({ module_or_path: new URL("./generated/lunette_bg.wasm", import.meta.url) });
+export { LuaError } from "./error.ts";
+export { isLuaHandle, isLuaTable } from "./handles.ts";
+export { createLua } from "./lua.ts";
+export type * from "./types.ts";
+export type { Exposed, Multiple } from "./wrappers.ts";
+export { expose, hostFunction, multi, nativeLibrary } from "./wrappers.ts";

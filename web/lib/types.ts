@@ -49,6 +49,10 @@ export interface LuaOptions {
   /** Seeds `math.random` and string hashes. Default: a random one. */
   seed?: number;
   clock?: Clock;
+  /** For `os.execute` and `io.popen`. Default: none. */
+  shell?: Shell;
+  /** @internal As `lua -E`. */
+  ignoreEnvironment?: boolean;
   /** @internal Modes for testing the collector and the compiled tier. */
   stress?: { collect?: boolean; compile?: boolean; exits?: boolean };
 }
@@ -78,7 +82,8 @@ export interface LoadOptions {
   name?: string;
   /** The chunk's `_ENV`. An object is copied, and holds all that the chunk sees. */
   env?: object | LuaTable;
-  /** Whether the source may be text, a binary chunk or both. Default: "t". */
+  /** Whether the source may be text, a binary chunk or both. Default: "t" for a string, with `env`
+   * or with `libs: "safe"`; otherwise "bt". */
   mode?: "t" | "b" | "bt";
 }
 
@@ -149,6 +154,7 @@ export interface LuaFunction<Result = any> extends LuaHandle {
   runSync(args?: readonly unknown[], options?: CallOptions): unknown[];
 }
 
+/** Paths start from the root, whatever the working directory is. */
 export interface FileMap {
   /** The file's bytes, or `undefined` if there is no such file. */
   read(path: string): Uint8Array | undefined;
@@ -157,7 +163,7 @@ export interface FileMap {
   write(path: string, contents: Source | NativeLibrary): void;
   /** Says whether there was such a file. */
   delete(path: string): boolean;
-  /** Every path, sorted. Those under the working directory are relative to it. */
+  /** Every path, sorted, without a leading slash. */
   list(): string[];
 }
 
@@ -166,11 +172,21 @@ export interface FileMap {
  * `code`, such as "ENOENT", chooses the message that Lua gives.
  */
 export interface FileSystem {
-  open(path: string, mode: "r" | "w" | "a" | "r+" | "w+" | "a+"): OpenFile;
+  open(path: string, mode: OpenMode): OpenFile;
   remove?(path: string): void;
   rename?(from: string, to: string): void;
-  /** Makes an empty file with a new name, for `os.tmpname` and `io.tmpfile`. */
-  createTemporary?(): string;
+  /** For `os.tmpname` and `io.tmpfile`. Default: "/tmp". */
+  readonly temporaryFolder?: string;
+}
+
+/** As for C's `fopen`. With "x", the file must not exist yet. */
+export type OpenMode = "r" | "w" | "a" | "wx" | "r+" | "w+" | "a+" | "wx+";
+
+/** Runs commands. A status is an exit status, or the negated number of a signal. */
+export interface Shell {
+  execute(command: string): number;
+  /** The command's output or input. Closing it gives the status. */
+  open(command: string, mode: "r" | "w"): OpenFile & { close(): number };
 }
 
 export interface OpenFile {

@@ -1,4 +1,16 @@
-//! The only code that knows JavaScript.
+//! The only code that knows JavaScript. Its other half is `web/lib`.
+//!
+//! Values cross as messages: JavaScript writes one to a state's input buffer, makes one call, and
+//! reads the reply. `protocol` has the format.
+
+mod decode;
+mod encode;
+mod files;
+mod operations;
+mod protocol;
+mod services;
+mod state;
+mod tier;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

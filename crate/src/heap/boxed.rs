@@ -48,6 +48,12 @@ impl<T> DerefMut for Boxed<T> {
     }
 }
 
+impl Userdata {
+    pub fn has_metatable(&self) -> bool {
+        self.metatable.is_some()
+    }
+}
+
 impl Managed for Userdata {
     fn trace(&mut self, heap: &mut Heap) -> usize {
         heap.mark(self.metatable.into());

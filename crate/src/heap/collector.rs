@@ -250,6 +250,10 @@ impl Heap {
         Some(object)
     }
 
+    pub fn has_finalizers(&self) -> bool {
+        self.has_objects_to_finalize() || !self.collector.finalizable.is_empty()
+    }
+
     /// Queues every finalizer, as closing the state does.
     pub fn finalize_everything(&mut self) {
         let collector = &mut self.collector;

@@ -110,6 +110,11 @@ impl MemoryFiles {
         Some(self.tree.borrow().files.get(&join(b"", path))?.borrow().bytes.clone())
     }
 
+    /// 0 if there is no such file.
+    pub fn size(&self, path: &[u8]) -> usize {
+        self.tree.borrow().files.get(&join(b"", path)).map_or(0, |file| file.borrow().bytes.len())
+    }
+
     /// Makes the folders too. Follow it, and the other changes, with `Vm::charge_for_files`.
     pub fn write(&self, path: &[u8], bytes: Vec<u8>) {
         self.create(join(b"", path)).borrow_mut().replace(bytes);

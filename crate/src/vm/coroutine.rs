@@ -62,6 +62,21 @@ impl Vm {
         Ok(run)
     }
 
+    /// Uses an abandoned run again. The parts are its function and then the arguments.
+    pub fn restart(&mut self, mut run: ThreadRef, parts: &[&[Value]]) -> Result<()> {
+        (run.state, run.is_closing, run.cursor.nesting) = (State::Fresh, false, 0);
+        self.in_thread(run, |vm| parts.iter().copied().flatten().try_for_each(|&it| vm.push(it)))
+    }
+
+    /// Has a stopped run go on by closing its own to-be-closed variables, and then end.
+    pub fn close_run(&mut self, mut run: ThreadRef) {
+        if let Some(mut child) = run.child.take() {
+            child.parent = None;
+            self.abandon(child);
+        }
+        run.state = State::Paused(Next::Close);
+    }
+
     fn in_thread<T>(&mut self, thread: ThreadRef, work: impl FnOnce(&mut Self) -> T) -> T {
         let previous = self.thread;
         self.switch_to(thread);

@@ -1,0 +1,176 @@
+// One state's connection to its half in WebAssembly.
+
+import { Decoder } from "./decoder.ts";
+import { Encoder, type Namer } from "./encoder.ts";
+import { LuaError } from "./error.ts";
+import type { Operation, State } from "./generated/lunette.js";
+import { Handles } from "./handles.ts";
+import { HostValues } from "./host-values.ts";
+import { Output } from "./output.ts";
+import { MAX_KEPT, MEMORY_MESSAGE, Refusal, Reply } from "./protocol.ts";
+import type { Run } from "./run.ts";
+import type { Runtime } from "./runtime.ts";
+import { Services } from "./services.ts";
+import { createState, DEFAULT_MEMORY } from "./settings.ts";
+import { toText } from "./text.ts";
+import type { Limits, LuaOptions, NativeLibrary, Source } from "./types.ts";
+import type { Exposed } from "./wrappers.ts";
+
+/** Below this size, a loop copies faster than `set` does. */
+const SHORT_MESSAGE = 64;
+
+const nameValue = () => "a value";
+
+export class Bridge {
+  readonly runtime: Runtime;
+  readonly options: LuaOptions;
+  readonly keepsNulls: boolean;
+  /** No message is larger than this, if its values fit in the state's memory. */
+  readonly maxMessageSize: number;
+  readonly hostValues = new HostValues();
+  readonly handles: Handles = new Handles(this);
+  readonly decoder: Decoder;
+  readonly services: Services;
+  readonly output: Output;
+  readonly nativeLibraries: NativeLibrary[] = [];
+  readonly waitingRuns = new Set<Run>();
+  /** Those of the latest run that had any, which may have left finalizers behind. */
+  latestLimits: Limits | undefined;
+
+  #state: State | undefined;
+  /** A getter that is being converted may use the state too, and then needs another. */
+  readonly #encoders: Encoder[] = [];
+  #encoding = 0;
+  #input = 0;
+  #inputSize = 0;
+
+  constructor(runtime: Runtime, options: LuaOptions) {
+    this.runtime = runtime;
+    this.options = options;
+    this.keepsNulls = options.nulls === "sentinel";
+    const memory = options.limits?.memoryBytes ?? DEFAULT_MEMORY;
+    this.maxMessageSize = Math.min(3 * memory, 2 ** 31 - 1);
+    this.decoder = new Decoder(this, runtime);
+    this.services = new Services(options);
+    this.output = new Output(options, this.services.writes);
+    if (options.shell) this.services.beforeCommand = () => this.output.deliver();
+    this.#state = createState(runtime, this.services, options);
+  }
+
+  get isClosed(): boolean {
+    return !this.#state;
+  }
+
+  get state(): State {
+    if (!this.#state) throw new Error("this Lua state is closed");
+    if (this.services.isBusy) throw new Error("a file system or a clock cannot use its Lua state");
+    return this.#state;
+  }
+
+  /** Gives no values at all if the operation takes a run. */
+  operate(
+    operation: Operation,
+    operands: readonly unknown[],
+    conversion = 0,
+    namer: Namer = nameValue,
+  ): unknown[] {
+    const kind = this.exchange(operands, namer, undefined, (state) =>
+      state.operate(operation, conversion),
+    );
+    const results = kind === Reply.values ? this.decoder.values() : [];
+    this.forgetUnused();
+    return results;
+  }
+
+  /**
+   * Writes `values` to the input, makes the call and opens its reply, whose kind it gives. A refusal
+   * is thrown, unless it only asks for a run.
+   */
+  exchange(
+    values: readonly unknown[],
+    namer: Namer,
+    exposures: readonly Exposed[] | undefined,
+    call: (state: State) => number,
+  ): number {
+    const encoder = this.#encoders.pop() ?? new Encoder(this);
+    this.#encoding++;
+    this.decoder.kind = Reply.values;
+    try {
+      encoder.encode(values, namer, exposures);
+      this.#send(encoder);
+      const kind = this.decoder.open(call(this.state));
+      const error = kind === Reply.refused ? this.readRefusal(encoder) : undefined;
+      if (error) throw error;
+      return kind;
+    } finally {
+      // Any of these may have failed to reach Lua.
+      if (encoder.added && !this.services.isBusy) {
+        for (const number of encoder.added) this.#state?.doubt(number);
+      }
+      this.#encoding--;
+      encoder.reset();
+      this.#encoders.push(encoder);
+    }
+  }
+
+  readRefusal(encoder?: Encoder): Error | undefined {
+    const { decoder } = this;
+    const [code, detail, [value]] = [decoder.byte(), decoder.u32(), decoder.values()];
+    switch (code) {
+      case Refusal.needsRun:
+        return undefined;
+      case Refusal.memory:
+        return new LuaError("memory", MEMORY_MESSAGE);
+      case Refusal.key:
+        return encoder?.keyError(detail);
+      case Refusal.tooLarge:
+        return new LuaError("conversion", "cannot convert a value larger than the memory limit");
+      case Refusal.notAChunk:
+        return new TypeError("only a chunk, as load gives it, can run with an env");
+      default: {
+        const message = toText(value as Source);
+        const end = message.indexOf(`:${detail}: `);
+        const frames = end < 0 ? [] : [{ file: message.slice(0, end), line: detail }];
+        const incomplete = code === Refusal.incomplete;
+        return new LuaError("syntax", message, { value, frames, incomplete });
+      }
+    }
+  }
+
+  /** Drops the host values that Lua has. Call it once a reply has been read. */
+  forgetUnused(): void {
+    // A message that is still being written may name one of them.
+    if (!this.decoder.hasUnused || this.#encoding > 0) return;
+    const { state } = this;
+    for (let number = state.takeUnused(); number !== undefined; number = state.takeUnused()) {
+      this.hostValues.remove(number);
+    }
+  }
+
+  free(): void {
+    const { state } = this;
+    this.#state = undefined;
+    state.free();
+    this.hostValues.clear();
+    for (const run of this.waitingRuns) run.wake();
+  }
+
+  #send({ bytes, view, length }: Encoder): void {
+    if (length + 4 > this.#inputSize) {
+      const size = length > MAX_KEPT / 2 ? length + 4 : Math.max(2 * length, 256);
+      this.#input = this.state.input(size);
+      // The other side drops a large buffer as soon as it has read it.
+      this.#inputSize = this.#input && size <= MAX_KEPT ? size : 0;
+      if (!this.#input) throw new LuaError("memory", MEMORY_MESSAGE);
+    }
+    const { runtime } = this;
+    runtime.refresh();
+    if (length > SHORT_MESSAGE) {
+      runtime.bytes.set(bytes.subarray(0, length), this.#input);
+      return;
+    }
+    for (let offset = 0; offset < length; offset += 4) {
+      runtime.view.setInt32(this.#input + offset, view.getInt32(offset, true), true);
+    }
+  }
+}

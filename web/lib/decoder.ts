@@ -1,0 +1,206 @@
+// Reads a reply from Lua. It runs no code of the user's, so nothing can overwrite the reply meanwhile.
+
+import type { Bridge } from "./bridge.ts";
+import { LuaError } from "./error.ts";
+import * as wire from "./protocol.ts";
+import type { Runtime } from "./runtime.ts";
+import { utf8Decoder } from "./text.ts";
+import type { Frame, Limits } from "./types.ts";
+import { Exposed, Thrown } from "./wrappers.ts";
+
+/** Below this length, a loop beats a call to TextDecoder. */
+const SHORT_TEXT = 12;
+
+export interface Report {
+  traceback: string;
+  frames: Frame[];
+}
+
+type Members = Record<string, unknown>;
+
+export class Decoder {
+  /** These three are the reply's header. */
+  kind = 0;
+  hasUnused = false;
+  number = 0;
+  /** The exposed objects in the last list. */
+  exposures: Exposed[] | undefined;
+
+  readonly #bridge: Bridge;
+  readonly #runtime: Runtime;
+  #position = 0;
+  #known: unknown[] | undefined;
+  /** Each table to fill, followed by its tag and its size. */
+  #pending: unknown[] | undefined;
+  #keepsWrappers = false;
+  #limits: Limits | undefined;
+
+  constructor(bridge: Bridge, runtime: Runtime) {
+    this.#bridge = bridge;
+    this.#runtime = runtime;
+  }
+
+  /** Gives the kind of the reply. */
+  open(address: number): number {
+    this.#runtime.refresh();
+    this.#position = address;
+    this.kind = this.byte();
+    this.hasUnused = this.byte() !== 0;
+    this.number = this.u32();
+    return this.kind;
+  }
+
+  byte(): number {
+    return this.#runtime.bytes[this.#position++] as number;
+  }
+
+  u32(): number {
+    return this.#runtime.view.getUint32(this.#skip(4), true);
+  }
+
+  report(): Report {
+    const text = () => {
+      const length = this.u32();
+      return this.#text(this.#skip(length), length);
+    };
+    const traceback = text();
+    const frames = Array.from({ length: this.u32() }, (): Frame => {
+      const [file, line, name] = [text(), this.u32(), text()];
+      return { file, ...(line && { line }), ...(name && { name }) };
+    });
+    return { traceback, frames };
+  }
+
+  /** Functions that are new to JS take `limits` for their calls. */
+  values(keepsWrappers = false, limits?: Limits): unknown[] {
+    this.#keepsWrappers = keepsWrappers;
+    this.#limits = limits;
+    this.#known = this.#pending = this.exposures = undefined;
+    const values = [];
+    for (let count = this.u32(); count > 0; count--) values.push(this.#value());
+    if (this.#known) this.#fillTables();
+    return values;
+  }
+
+  #fillTables(): void {
+    const pending = this.#pending ?? [];
+    for (let index = 0; index < pending.length; index += 3) {
+      this.#fill(pending[index], pending[index + 1] as number, pending[index + 2] as number);
+    }
+    this.#known = this.#pending = undefined;
+  }
+
+  #skip(size: number): number {
+    const start = this.#position;
+    this.#position = start + size;
+    return start;
+  }
+
+  #value(): unknown {
+    const tag = this.byte();
+    switch (tag) {
+      case wire.INT32:
+        return this.#runtime.view.getInt32(this.#skip(4), true);
+      case wire.FLOAT:
+        return this.#runtime.view.getFloat64(this.#skip(8), true);
+      case wire.TEXT: {
+        const length = this.u32();
+        return this.#text(this.u32(), length);
+      }
+      case wire.KNOWN:
+        return this.#known?.[this.u32()];
+      case wire.NIL:
+        return undefined;
+      case wire.FALSE:
+      case wire.TRUE:
+        return tag === wire.TRUE;
+      default:
+        return this.#rareValue(tag);
+    }
+  }
+
+  #rareValue(tag: number): unknown {
+    switch (tag) {
+      case wire.NULL:
+        return null;
+      case wire.INT64:
+        return this.#runtime.view.getBigInt64(this.#skip(8), true);
+      case wire.BYTES: {
+        const [length, start] = [this.u32(), this.u32()];
+        return this.#runtime.bytes.slice(start, start + length);
+      }
+      case wire.REMEMBER:
+        return this.#remember(this.#value());
+      case wire.HANDLE:
+        return this.#bridge.handles.get(this.u32(), this.byte(), this.#limits);
+      case wire.HOST_OBJECT:
+        return this.#hostValue(this.#bridge.hostValues.get(this.u32()));
+      default: {
+        const table = tag === wire.RECORD ? {} : tag === wire.LIST ? [] : new Map();
+        this.#pending ??= [];
+        this.#pending.push(table, tag, this.u32());
+        return this.#remember(table);
+      }
+    }
+  }
+
+  #remember(value: unknown): unknown {
+    this.#known ??= [];
+    this.#known.push(value);
+    return value;
+  }
+
+  #hostValue(value: unknown): unknown {
+    if (this.#keepsWrappers) return value;
+    if (value instanceof Thrown) return value.error;
+    if (!(value instanceof Exposed)) return value;
+    this.exposures ??= [];
+    if (!this.exposures.includes(value)) this.exposures.push(value);
+    return value.object;
+  }
+
+  #text(start: number, length: number): string {
+    const { bytes } = this.#runtime;
+    if (length <= SHORT_TEXT) {
+      let text = "";
+      let seen = 0;
+      for (let index = start; index < start + length; index++) {
+        const code = bytes[index] as number;
+        seen |= code;
+        text += String.fromCharCode(code);
+      }
+      if (seen < 0x80) return text;
+    }
+    try {
+      return utf8Decoder.decode(bytes.subarray(start, start + length));
+    } catch (cause) {
+      throw new LuaError("conversion", "cannot convert a string: it is too long for JS", { cause });
+    }
+  }
+
+  #fill(table: unknown, tag: number, size: number): void {
+    if (tag === wire.LIST) {
+      for (let index = 0; index < size; index++) (table as unknown[]).push(this.#value());
+    } else if (tag === wire.MAP) {
+      for (let index = 0; index < size; index++) {
+        (table as Map<unknown, unknown>).set(this.#value(), this.#value());
+      }
+    } else {
+      for (let index = 0; index < size; index++) {
+        const name = this.#value() as string;
+        const value = this.#value();
+        if (name !== "__proto__") (table as Members)[name] = value;
+        else defineField(table as Members, name, value);
+      }
+    }
+  }
+}
+
+function defineField(object: Members, name: string, value: unknown): void {
+  Object.defineProperty(object, name, {
+    value,
+    enumerable: true,
+    writable: true,
+    configurable: true,
+  });
+}

@@ -1,0 +1,201 @@
+// Lua objects that JS holds. Each has one handle, and is let go when that is collected.
+
+import type { Bridge } from "./bridge.ts";
+import { Operation } from "./generated/lunette.js";
+import { Convert, conversionBits } from "./protocol.ts";
+import { Run } from "./run.ts";
+import { toText } from "./text.ts";
+import type {
+  CallOptions,
+  Conversion,
+  Limits,
+  LuaFunction,
+  LuaHandle,
+  LuaTable,
+  Source,
+} from "./types.ts";
+
+export interface Anchor {
+  readonly bridge: Bridge;
+  readonly number: number;
+}
+
+/** Returns its argument from `new`, so that a subclass can give any object a private field. */
+class Itself {
+  constructor(object: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: that is its purpose.
+    return object;
+  }
+}
+
+/** A private field is invisible, cannot be forged, and is much quicker than a WeakMap. */
+class Anchored extends Itself {
+  readonly #anchor: Anchor;
+
+  constructor(object: object, anchor: Anchor) {
+    super(object);
+    this.#anchor = anchor;
+  }
+
+  static of(value: object): Anchor | undefined {
+    return #anchor in value ? value.#anchor : undefined;
+  }
+}
+
+export const anchorOf = Anchored.of;
+
+export function isLuaHandle(value: unknown): value is LuaHandle {
+  return Object(value) === value && anchorOf(value as object) !== undefined;
+}
+
+export function isLuaTable(value: unknown): value is LuaTable {
+  return isLuaHandle(value) && value.type === "table";
+}
+
+const bridgeOf = (handle: object) => (anchorOf(handle) as Anchor).bridge;
+
+function describe(handle: object): string {
+  return toText(bridgeOf(handle).operate(Operation.Describe, [handle])[0] as Source);
+}
+
+const nameOperand = (index: number) => ["the table", "the key", "the value"][index] as string;
+const nameArgument = (index: number) => `args[${index - 1}]`;
+const nameInEnvironment = (index: number) => (index === 1 ? "env" : nameArgument(index - 1));
+
+class OpaqueHandle implements LuaHandle {
+  readonly type: LuaHandle["type"];
+
+  constructor(type: LuaHandle["type"]) {
+    this.type = type;
+  }
+
+  toString(): string {
+    return describe(this);
+  }
+}
+
+class TableHandle implements LuaTable {
+  readonly type = "table";
+
+  get<T>(key: unknown, options?: Conversion): T {
+    return this.#access(Operation.Get, Operation.RunGet, [this, key], options) as T;
+  }
+
+  set(key: unknown, value: unknown): void {
+    this.#access(Operation.Set, Operation.RunSet, [this, key, value]);
+  }
+
+  rawGet<T>(key: unknown, options?: Conversion): T {
+    return this.#operate(Operation.RawGet, [this, key], conversionBits(options)) as T;
+  }
+
+  rawSet(key: unknown, value: unknown): void {
+    this.#operate(Operation.RawSet, [this, key, value]);
+  }
+
+  get length(): number {
+    return this.#operate(Operation.Length, [this]) as number;
+  }
+
+  get metatable(): LuaTable | undefined {
+    return this.#operate(Operation.Metatable, [this], Convert.handles) as LuaTable | undefined;
+  }
+
+  set metatable(metatable: LuaTable | undefined) {
+    if (metatable !== undefined && !isLuaTable(metatable)) {
+      throw new TypeError("a metatable is a LuaTable, or undefined");
+    }
+    this.#operate(Operation.SetMetatable, [this, metatable]);
+  }
+
+  *entries(options?: Conversion): IterableIterator<[unknown, unknown]> {
+    const conversion = conversionBits(options);
+    for (let position: unknown = 0; position !== undefined; ) {
+      const batch = bridgeOf(this).operate(Operation.Entries, [this, position], conversion);
+      for (let index = 1; index < batch.length; index += 2) yield [batch[index], batch[index + 1]];
+      position = batch[0];
+    }
+  }
+
+  [Symbol.iterator](): IterableIterator<[unknown, unknown]> {
+    return this.entries();
+  }
+
+  toJS<T>(options?: Conversion): T {
+    return this.#operate(Operation.Pass, [this], conversionBits(options) | Convert.copyFirst) as T;
+  }
+
+  toString(): string {
+    return describe(this);
+  }
+
+  #operate(operation: Operation, operands: unknown[], conversion = 0): unknown {
+    return bridgeOf(this).operate(operation, operands, conversion, nameOperand)[0];
+  }
+
+  /** Starts a run only if a metamethod has to be called. */
+  #access(quick: Operation, slow: Operation, operands: unknown[], options?: Conversion): unknown {
+    const bridge = bridgeOf(this);
+    const results = bridge.operate(quick, operands, conversionBits(options), nameOperand);
+    if (results.length > 0) return results[0];
+    return new Run(bridge, slow, operands, nameOperand, options).finishSync()[0];
+  }
+}
+
+function newFunction(bridge: Bridge, limits: Limits | undefined): LuaFunction {
+  const start = (args: readonly unknown[], given?: CallOptions) => {
+    const options = limits ? { ...limits, ...given } : given;
+    if (options?.env === undefined) {
+      return new Run(bridge, Operation.Pass, [handle, ...args], nameArgument, options);
+    }
+    const values = [handle, checkEnvironment(options.env), ...args];
+    return new Run(bridge, Operation.InEnvironment, values, nameInEnvironment, options);
+  };
+  const handle = ((...args: unknown[]) => start(args).finishSoon()) as LuaFunction;
+  return Object.assign(handle, {
+    type: "function",
+    run: async (args = [], options?: CallOptions) => start(args, options).finish(),
+    runSync: (args = [], options?: CallOptions) => start(args, options).finishSync(),
+    toString: () => describe(handle),
+  });
+}
+
+/** Nil would stand for the globals, which is not what someone who passes `null` can want. */
+export function checkEnvironment(env: object | undefined): object | undefined {
+  if (env === undefined || (typeof env === "object" && env !== null)) return env;
+  throw new TypeError("env is an object or a LuaTable");
+}
+
+export class Handles {
+  readonly #bridge: Bridge;
+  readonly #known = new Map<number, WeakRef<object>>();
+  #registry: FinalizationRegistry<number> | undefined;
+
+  constructor(bridge: Bridge) {
+    this.#bridge = bridge;
+  }
+
+  /** `type` counts table, function, thread and userdata from 0. */
+  get(number: number, type: number, limits: Limits | undefined): object {
+    const known = this.#known.get(number)?.deref();
+    if (known) return known;
+    const handle = this.#create(type, limits);
+    new Anchored(handle, { bridge: this.#bridge, number });
+    this.#known.set(number, new WeakRef(handle));
+    this.#registry ??= new FinalizationRegistry((dropped) => this.#release(dropped));
+    this.#registry.register(handle, number);
+    return handle;
+  }
+
+  #create(type: number, limits: Limits | undefined): object {
+    if (type === 0) return new TableHandle();
+    if (type === 1) return newFunction(this.#bridge, limits);
+    return new OpaqueHandle(type === 2 ? "thread" : "userdata");
+  }
+
+  #release(number: number): void {
+    // The object may have got a new handle since the old one was collected.
+    if (this.#bridge.isClosed || this.#known.get(number)?.deref()) return;
+    if (this.#known.delete(number)) this.#bridge.state.release(number);
+  }
+}

@@ -1,0 +1,93 @@
+// What one run may still use. A run that JS starts on behalf of another is held to both.
+
+import type { CallOptions, Limits, LuaErrorKind } from "./types.ts";
+
+export function checkLimit(name: string, value: number | undefined): number {
+  if (value === undefined) return Infinity;
+  if (typeof value === "number" && value >= 0) return value;
+  throw new RangeError(`${name} is a number, at least 0`);
+}
+
+interface Meter {
+  left: number;
+  outer: Meter | undefined;
+}
+
+export interface Breach {
+  kind: LuaErrorKind;
+  message: string;
+  details?: { cause: unknown };
+}
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const NO_SIGNALS: readonly AbortSignal[] = [];
+
+export class Allowance {
+  /** As `performance.now` counts. */
+  readonly deadline: number = Infinity;
+  readonly signals: readonly AbortSignal[];
+  /** What was asked for this run, or for the one that it serves, if that is not the default. */
+  readonly asked: Limits | undefined;
+  readonly #meter: Meter | undefined;
+
+  constructor(defaults: Limits | undefined, options: CallOptions | undefined, outer?: Allowance) {
+    const timeoutMs = checkLimit("timeoutMs", options?.timeoutMs ?? defaults?.timeoutMs);
+    const instructions = checkLimit(
+      "instructions",
+      options?.instructions ?? defaults?.instructions,
+    );
+    const isAsked = options?.timeoutMs !== undefined || options?.instructions !== undefined;
+    this.asked = isAsked ? { timeoutMs, instructions } : outer?.asked;
+    if (timeoutMs < Infinity) this.deadline = performance.now() + timeoutMs;
+    if (outer) this.deadline = Math.min(this.deadline, outer.deadline);
+    const signals = outer?.signals ?? NO_SIGNALS;
+    const signal = options?.signal;
+    this.signals = signal && !signals.includes(signal) ? [...signals, signal] : signals;
+    const meter = outer ? outer.#meter : undefined;
+    const isTighter = instructions < (meter?.left ?? Infinity);
+    this.#meter = isTighter ? { left: instructions, outer: meter } : meter;
+  }
+
+  get instructions(): number {
+    return this.#meter?.left ?? Infinity;
+  }
+
+  spend(instructions: number): void {
+    for (let meter = this.#meter; meter; meter = meter.outer) meter.left -= instructions;
+  }
+
+  /** Calls `alarm` when the time is up or a signal aborts. Gives the way to stop watching. */
+  watch(alarm: () => void): () => void {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    // A timer may fire a little early, and cannot be set for more than some weeks.
+    const wait = () => {
+      const left = this.deadline - performance.now();
+      if (left > 0) timer = setTimeout(wait, Math.min(Math.ceil(left), MAX_TIMER_MS));
+      else alarm();
+    };
+    if (this.deadline < Infinity) wait();
+    for (const signal of this.signals) signal.addEventListener("abort", alarm);
+    return () => {
+      clearTimeout(timer);
+      for (const signal of this.signals) signal.removeEventListener("abort", alarm);
+    };
+  }
+
+  /** The limit that has been passed, if any has. */
+  breach(now: number): Breach | undefined {
+    for (const signal of this.signals) {
+      if (signal.aborted) {
+        return {
+          kind: "aborted",
+          message: "the run was aborted",
+          details: { cause: signal.reason },
+        };
+      }
+    }
+    if (now >= this.deadline) return { kind: "timeout", message: "time limit exceeded" };
+    for (let meter = this.#meter; meter; meter = meter.outer) {
+      if (meter.left < 0) return { kind: "instructions", message: "instruction limit exceeded" };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,153 @@
+// A Lua state, as its user sees it.
+
+import { Bridge } from "./bridge.ts";
+import { LuaError } from "./error.ts";
+import { MemoryFiles } from "./file-map.ts";
+import { Operation } from "./generated/lunette.js";
+import { checkEnvironment, isLuaTable } from "./handles.ts";
+import { Convert } from "./protocol.ts";
+import { Run } from "./run.ts";
+import { type Runtime, sharedRuntime } from "./runtime.ts";
+import { isFileSystem } from "./services.ts";
+import { isSource, utf8Encoder } from "./text.ts";
+import type {
+  FileMap,
+  LoadOptions,
+  Lua,
+  LuaFunction,
+  LuaOptions,
+  LuaTable,
+  LuaVersion,
+  RunOptions,
+  Source,
+} from "./types.ts";
+
+const nameChunkPart = (index: number) =>
+  ["the source", "name", "mode", "env"][index] ?? `args[${index - 4}]`;
+
+export class LuaState implements Lua {
+  readonly version: LuaVersion;
+  readonly #bridge: Bridge;
+  #globals: LuaTable | undefined;
+  #files: FileMap | undefined;
+  #isClosing = false;
+
+  constructor(runtime: Runtime, options: LuaOptions) {
+    this.version = options.version ?? "5.5";
+    this.#bridge = new Bridge(runtime, options);
+    try {
+      this.#furnish(options);
+    } catch (error) {
+      this.#bridge.free();
+      throw error;
+    }
+  }
+
+  /** For the package's own modules. */
+  static bridgeOf(lua: Lua): Bridge {
+    return (lua as LuaState).#bridge;
+  }
+
+  /** For the package's own modules: a run that has yet to take its first step. */
+  start(source: Source, options: RunOptions = {}): Run {
+    const { args = [] } = options;
+    if (!Array.isArray(args)) throw new TypeError("args is an array");
+    const values = [...this.#chunk(source, options), ...args];
+    return new Run(this.#bridge, Operation.Load, values, nameChunkPart, options);
+  }
+
+  async run(source: Source, options?: RunOptions): Promise<unknown[]> {
+    return this.start(source, options).finish();
+  }
+
+  runSync(source: Source, options?: RunOptions): unknown[] {
+    return this.start(source, options).finishSync();
+  }
+
+  load(source: Source, options: LoadOptions = {}): LuaFunction {
+    const chunk = this.#chunk(source, options);
+    return this.#bridge.operate(Operation.Load, chunk, 0, nameChunkPart)[0] as LuaFunction;
+  }
+
+  get globals(): LuaTable {
+    this.#globals ??= this.#tableFrom(Operation.Globals, undefined, "globals");
+    return this.#globals;
+  }
+
+  get files(): FileMap {
+    if (isFileSystem(this.#bridge.options.files)) {
+      throw new TypeError("this state's files are in the FileSystem that it was given");
+    }
+    this.#files ??= new MemoryFiles(this.#bridge);
+    return this.#files;
+  }
+
+  get memoryUsed(): number {
+    return this.#bridge.isClosed ? 0 : this.#bridge.state.memoryUsed();
+  }
+
+  table(contents: object = {}): LuaTable {
+    return this.#tableFrom(Operation.Pass, contents, "contents");
+  }
+
+  sandbox(grants: Record<string, unknown> = {}): LuaTable {
+    return this.#tableFrom(Operation.Pass, { ...grants }, "grants");
+  }
+
+  close(): void {
+    const bridge = this.#bridge;
+    if (this.#isClosing) return;
+    const { state } = bridge;
+    this.#isClosing = true;
+    try {
+      if (state.hasFinalizers()) this.#finalize();
+    } finally {
+      bridge.free();
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  #finalize(): void {
+    const bridge = this.#bridge;
+    try {
+      new Run(bridge, Operation.RunFinalizers, [], String, bridge.latestLimits).finishSync();
+    } catch (error) {
+      // Like errors in finalizers, a limit that cuts them short is not the caller's to handle.
+      if (!(error instanceof LuaError)) throw error;
+    }
+  }
+
+  #furnish({ files, cwd, globals, modules }: LuaOptions): void {
+    const bridge = this.#bridge;
+    if (cwd !== undefined) bridge.state.setWorkingDirectory(utf8Encoder.encode(cwd));
+    if (files && !isFileSystem(files)) {
+      for (const [path, contents] of Object.entries(files)) this.files.write(path, contents);
+    }
+    if (!globals && !modules) return;
+    const name = (index: number) => (index === 0 ? "globals" : "modules");
+    bridge.operate(Operation.Furnish, [{ ...globals }, modules && { ...modules }], 0, name);
+  }
+
+  #tableFrom(operation: Operation, operand: unknown, name: string): LuaTable {
+    const [table] = this.#bridge.operate(operation, [operand], Convert.handles, () => name);
+    if (!isLuaTable(table)) throw new TypeError(`${name} is a plain object, an array or a Map`);
+    return table;
+  }
+
+  #chunk(source: Source, { name = "=script", env, mode }: LoadOptions): unknown[] {
+    if (!isSource(source)) throw new TypeError("the source is a string or a Uint8Array");
+    if (typeof name !== "string") throw new TypeError("name is a string");
+    const isConfined = env !== undefined || this.#bridge.options.libs === "safe";
+    const usualMode = isConfined || typeof source === "string" ? "t" : "bt";
+    const chunkName = name[0] === "=" || name[0] === "@" ? name : `@${name}`;
+    return [source, chunkName, String(mode ?? usualMode), checkEnvironment(env)];
+  }
+}
+
+/** A new Lua state, which shares nothing with any other. */
+export async function createLua(options: LuaOptions = {}): Promise<Lua> {
+  return new LuaState(await sharedRuntime(options.wasm), options);
+}

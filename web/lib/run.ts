@@ -1,0 +1,344 @@
+// One call into Lua, from its start to its end. It goes on in slices, between which JS checks the
+// limits, delivers output, makes the calls that Lua asks for and lets the event loop run.
+
+import type { Bridge } from "./bridge.ts";
+import type { Namer } from "./encoder.ts";
+import { LuaError } from "./error.ts";
+import { errorValue, type Raised, runError } from "./failure.ts";
+import type { Operation, State } from "./generated/lunette.js";
+import { METAMETHODS, Misuse } from "./host-values.ts";
+import { Allowance, type Breach } from "./limits.ts";
+import { Answer, conversionBits, NO_NUMBER, Reply, Request } from "./protocol.ts";
+import { isThenable, serve } from "./requests.ts";
+import { messageOf } from "./text.ts";
+import { endOfTurn, nextTurn } from "./turns.ts";
+import type { CallOptions, Source } from "./types.ts";
+import { type Exposed, Multiple } from "./wrappers.ts";
+
+/** Slices start small, so that the engine's optimised code takes over soon. */
+const FIRST_SLICE = 20_000;
+const MIN_SLICE = 2_000;
+/** A script can turn from its cheapest work to its dearest at any time, so this bounds a slice. */
+const MAX_SLICE = 2_000_000;
+const SLICE_MS = 1;
+/** Runs inside JS functions inside runs use the JS stack, which must never run out in Lua. */
+const MAX_DEPTH = 190;
+
+const nameResult = (index: number) => (index === 0 ? "result" : `result ${index + 1}`);
+
+/** What a slice leaves: the run's results, something to wait for, or nothing if it can go on. */
+export type Outcome = unknown[] | PromiseLike<unknown> | undefined;
+
+/** The run whose JS function is being called. */
+let caller: Run | undefined;
+let depth = 0;
+
+export class Run {
+  readonly number: number;
+  /** The kind of the last slice's reply. */
+  reply: number = Reply.begun;
+
+  readonly #bridge: Bridge;
+  readonly #allowance: Allowance;
+  readonly #conversion: number;
+  #slice = FIRST_SLICE;
+  #hasEnded = false;
+  #answerKind: number = Answer.none;
+  #answer: readonly unknown[] | undefined;
+  #exposures: readonly Exposed[] | undefined;
+  #raised: Raised | undefined;
+  #latestThrow: { thrown: unknown; value: unknown } | undefined;
+  /** `os.exit` was called: in this run, which is closing its variables, or in one inside it. */
+  #exit: LuaError | undefined;
+  readonly #outer: Run | undefined;
+  #wake: (() => void) | undefined;
+  #stopWatching: (() => void) | undefined;
+
+  /** Calls the first of the values that `operation` leaves, with the rest. */
+  constructor(
+    bridge: Bridge,
+    operation: Operation,
+    values: readonly unknown[],
+    namer: Namer,
+    options: CallOptions | undefined,
+  ) {
+    if (depth >= MAX_DEPTH) throw new LuaError("runtime", "C stack overflow");
+    this.#bridge = bridge;
+    this.#outer = caller;
+    const outer = caller ? caller.#allowance : undefined;
+    this.#allowance = new Allowance(bridge.options.limits, options, outer);
+    this.#conversion = conversionBits(options);
+    bridge.exchange(values, namer, undefined, (state) => state.begin(operation));
+    this.number = bridge.decoder.number;
+    bridge.latestLimits = this.#allowance.asked ?? bridge.latestLimits;
+  }
+
+  finishSync(): unknown[] {
+    const outcome = this.#advance(false);
+    if (Array.isArray(outcome)) return outcome;
+    throw this.refuseToWait(outcome);
+  }
+
+  /** The first result, or a Promise of it if the run has to wait. */
+  finishSoon(): unknown {
+    const outcome = this.#advance(false);
+    if (Array.isArray(outcome)) return outcome[0];
+    return this.#finishFrom(outcome).then((results) => results[0]);
+  }
+
+  finish(): Promise<unknown[]> {
+    return this.#finishFrom(this.#advance(true));
+  }
+
+  /** Ends a run that has something to wait for, and gives the error that says so. */
+  refuseToWait(awaited: PromiseLike<unknown> | undefined): LuaError {
+    // Nobody is left to hear how it ends.
+    awaited?.then(undefined, () => {});
+    const message = "the script has to wait for a Promise, which takes run and not runSync";
+    return this.#cutShort({ kind: "runtime", message });
+  }
+
+  /** Has a waiting run look at its limits. */
+  wake(): void {
+    this.#wake?.();
+  }
+
+  /** Runs none of the rest. */
+  end(wasCutShort = true): void {
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    this.#stopWatching?.();
+    if (!this.#bridge.isClosed) this.#bridge.state.end(this.number, wasCutShort);
+    if (depth === 0) this.#bridge.output.endLines();
+  }
+
+  /** Runs one slice, unless a limit has been passed by `now`. Whatever it throws ends the run. */
+  step(now: number): Outcome {
+    try {
+      this.#checkLimits(now);
+      this.reply = this.#resume();
+      return this.#handle(this.reply);
+    } catch (error) {
+      this.end();
+      throw error;
+    }
+  }
+
+  /** Gives nothing only if it `sharesThread`, and the turn is over. */
+  #advance(sharesThread: boolean): Outcome {
+    const needsClock = sharesThread || this.#allowance.deadline < Infinity;
+    let now = needsClock ? performance.now() : 0;
+    const turnEnd = sharesThread ? endOfTurn(now) : Infinity;
+    for (;;) {
+      const outcome = this.step(now);
+      if (outcome) return outcome;
+      const before = now;
+      const wasWholeSlice = this.reply === Reply.outOfFuel;
+      if (needsClock || wasWholeSlice) now = performance.now();
+      if (wasWholeSlice && before > 0) this.#adaptSlice(now - before);
+      if (now >= turnEnd) return undefined;
+    }
+  }
+
+  #adaptSlice(elapsed: number): void {
+    const factor = elapsed < SLICE_MS / 2 ? 2 : SLICE_MS / elapsed;
+    this.#slice = Math.max(MIN_SLICE, Math.min(Math.floor(this.#slice * factor), MAX_SLICE));
+  }
+
+  async #finishFrom(first: Outcome): Promise<unknown[]> {
+    let outcome = first;
+    while (!Array.isArray(outcome)) {
+      if (outcome) await this.#wait(outcome, true);
+      if (isTurnOver()) await this.#wait(nextTurn(), false);
+      outcome = this.#advance(true);
+    }
+    // The caller may well start the next run at once.
+    if (isTurnOver()) await nextTurn();
+    return outcome;
+  }
+
+  /** Also ends early, when a limit is passed or the state is closed. */
+  async #wait(awaited: PromiseLike<unknown>, isAnswer: boolean): Promise<void> {
+    const { waitingRuns } = this.#bridge;
+    await new Promise<void>((wake) => {
+      this.#wake = wake;
+      waitingRuns.add(this);
+      const settled = Promise.resolve(awaited).then(
+        (value) => isAnswer && this.#answerWith(value),
+        (error) => this.#answerWithError(error),
+      );
+      settled.then(() => wake(), wake);
+      this.#stopWatching ??= this.#allowance.watch(() => this.wake());
+      if (this.#bridge.isClosed || this.#allowance.breach(performance.now())) wake();
+    });
+    waitingRuns.delete(this);
+  }
+
+  #checkLimits(now: number): void {
+    if (this.#bridge.isClosed) throw new LuaError("aborted", "the Lua state was closed");
+    const breach = this.#allowance.breach(now);
+    if (breach) throw this.#cutShort(breach);
+  }
+
+  #cutShort({ kind, message, details }: Breach): LuaError {
+    const bridge = this.#bridge;
+    bridge.decoder.open(bridge.state.report(this.number));
+    const error = new LuaError(kind, message, { ...bridge.decoder.report(), ...details });
+    if (kind === "aborted") bridge.latestLimits ??= { timeoutMs: ABORTED_FINALIZERS_MS };
+    this.end();
+    return error;
+  }
+
+  #resume(): number {
+    const bridge = this.#bridge;
+    const [kind, answer] = [this.#answerKind, this.#answer];
+    const fuel = Math.min(this.#slice, this.#allowance.instructions);
+    const resume = (state: State) => state.resume(this.number, kind, fuel, this.#conversion);
+    this.#answerKind = Answer.none;
+    this.#answer = undefined;
+    if (!answer) return bridge.decoder.open(resume(bridge.state));
+    try {
+      return bridge.exchange(answer, nameResult, this.#exposures, resume);
+    } catch (error) {
+      // An answer that cannot cross becomes an error in Lua.
+      const { decoder } = bridge;
+      const hasResumed = decoder.kind === Reply.refused && decoder.number !== NO_NUMBER;
+      if (hasResumed || kind === Answer.error || error instanceof WebAssembly.RuntimeError)
+        throw error;
+      this.#answerWithError(error);
+      return this.#resume();
+    }
+  }
+
+  #handle(reply: number): Outcome {
+    const { decoder } = this.#bridge;
+    this.#allowance.spend(decoder.number);
+    switch (reply) {
+      case Reply.calls: {
+        const number = decoder.u32();
+        const args = decoder.values(number < METAMETHODS.length, this.#allowance.asked);
+        const callee = this.#bridge.hostValues.get(number);
+        return this.#call(typeof callee === "function" ? callee : missingFunction, args);
+      }
+      case Reply.values: {
+        const results = decoder.values();
+        this.#conclude();
+        return results;
+      }
+      case Reply.outOfFuel:
+      case Reply.observed:
+        this.#afterReply();
+        return undefined;
+      default:
+        return this.#handleRare(reply);
+    }
+  }
+
+  #handleRare(reply: number): Outcome {
+    const bridge = this.#bridge;
+    const { decoder } = bridge;
+    if (reply === Reply.asks) {
+      const [request, values] = [decoder.u32(), decoder.values()];
+      if (request === Request.exit) return this.#startExit(values[0], values[1]);
+      return this.#call(serve, [bridge, request, values]);
+    }
+    if (reply === Reply.raised) {
+      this.#raised = { ...decoder.report(), text: decoder.values()[0] as Source | undefined };
+      this.#answerWith(undefined);
+      this.#afterReply();
+      return undefined;
+    }
+    if (reply === Reply.refused) {
+      const error = bridge.readRefusal();
+      this.#afterReply();
+      throw error;
+    }
+    const [[value], [original]] = [decoder.values(), decoder.values(true)];
+    const error = runError(bridge, value, original, this.#raised, this.#latestThrow);
+    this.#conclude();
+    throw error;
+  }
+
+  #afterReply(): void {
+    const bridge = this.#bridge;
+    bridge.forgetUnused();
+    if (!bridge.output.isPending) return;
+    try {
+      bridge.output.deliver();
+    } catch (cause) {
+      throw new LuaError("runtime", messageOf(cause), { cause });
+    }
+  }
+
+  #conclude(): void {
+    this.#afterReply();
+    this.end(false);
+    if (this.#exit) throw this.#exit;
+  }
+
+  #startExit(status: unknown, closesState: unknown): undefined {
+    const error = new ExitError(status as number, closesState === true);
+    this.#exit = error;
+    for (let run = this.#outer; run && run.#bridge === this.#bridge; run = run.#outer) {
+      run.#exit = error;
+    }
+    if (!closesState) this.#conclude();
+    this.#answerKind = Answer.windUp;
+    this.#afterReply();
+  }
+
+  // biome-ignore lint/complexity/noBannedTypes: this is what `typeof` narrows to.
+  #call(callee: Function, args: unknown[]): Outcome {
+    this.#exposures = this.#bridge.decoder.exposures;
+    this.#afterReply();
+    const [outer, exit] = [caller, this.#exit];
+    caller = this;
+    depth++;
+    try {
+      const result: unknown = callee(...args);
+      if (isThenable(result)) return Promise.resolve(result);
+      this.#answerWith(result);
+    } catch (error) {
+      this.#answerWithError(error);
+    } finally {
+      caller = outer;
+      depth--;
+    }
+    if (this.#exit !== exit) throw this.#exit;
+    return undefined;
+  }
+
+  #answerWith(result: unknown): void {
+    this.#answerKind = Answer.values;
+    this.#answer = result instanceof Multiple ? result.values : [result];
+  }
+
+  #answerWithError(thrown: unknown): void {
+    const value = errorValue(this.#bridge, thrown);
+    this.#latestThrow = { thrown, value };
+    this.#answerKind = Answer.error;
+    this.#answer = [value];
+  }
+}
+
+/** What finalizers get at `close`, if a script had to be aborted and no limit was ever set. */
+const ABORTED_FINALIZERS_MS = 50;
+
+export class ExitError extends LuaError {
+  /** The second argument of `os.exit`: whether finalizers are to run. */
+  readonly closesState: boolean;
+
+  constructor(status: number, closesState: boolean) {
+    super("exit", `the script exited with status ${status}`, { value: status });
+    this.closesState = closesState;
+  }
+}
+
+function missingFunction(): never {
+  throw new Misuse("attempt to call a JS function whose upvalue was replaced");
+}
+
+function isTurnOver(): boolean {
+  const now = performance.now();
+  return now >= endOfTurn(now);
+}

@@ -1,0 +1,44 @@
+// The one WebAssembly instance that all states live in.
+
+import init, { initSync, State } from "./generated/lunette.js";
+import type { LuaOptions } from "./types.ts";
+import { defaultWasm } from "./wasm-source.ts";
+
+export class Runtime {
+  readonly State: typeof State;
+  readonly memory: WebAssembly.Memory;
+  bytes = new Uint8Array(0);
+  view: DataView = new DataView(this.bytes.buffer);
+
+  constructor(stateClass: typeof State, memory: WebAssembly.Memory) {
+    this.State = stateClass;
+    this.memory = memory;
+  }
+
+  /** Growing the memory empties its views. */
+  refresh(): void {
+    if (this.bytes.length > 0) return;
+    this.bytes = new Uint8Array(this.memory.buffer);
+    this.view = new DataView(this.memory.buffer);
+  }
+}
+
+async function instantiate(wasm: LuaOptions["wasm"]): Promise<Runtime> {
+  const source = wasm ?? (await defaultWasm());
+  const isPath = source instanceof URL ? source.protocol === "file:" : typeof source === "string";
+  const fs = isPath ? globalThis.process?.getBuiltinModule?.("node:fs") : undefined;
+  const { memory } = fs
+    ? initSync({ module: fs.readFileSync(source as URL | string) })
+    : await init({ module_or_path: source });
+  return new Runtime(State, memory);
+}
+
+let shared: Promise<Runtime> | undefined;
+
+export function sharedRuntime(wasm: LuaOptions["wasm"]): Promise<Runtime> {
+  shared ??= instantiate(wasm).catch((error: unknown) => {
+    shared = undefined;
+    throw error;
+  });
+  return shared;
+}
