@@ -16,8 +16,8 @@ pub mod vm;
 
 pub mod stdlib;
 
-pub mod inspect;
 pub mod engine;
+pub mod inspect;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;

@@ -272,6 +272,13 @@ impl Table {
         Some((items.len() + index + 1, key, value))
     }
 
+    /// The position past the last pair, cleared ones included.
+    pub fn end_position(self) -> usize {
+        let fields =
+            self.shape.map_or_else(|| self.dictionary().entries().len(), |it| it.len.into());
+        self.array_len as usize + fields
+    }
+
     /// Where `next_from` goes on after `key`, even if its field was cleared since.
     pub fn position_after(self, key: Value) -> Option<usize> {
         let key = normalize(key);

@@ -1,7 +1,7 @@
 //! The basic functions.
 
 use super::tostring::{plain_text, to_text};
-use super::{c_string, garbage, loading};
+use super::{garbage, loading};
 use crate::Version;
 use crate::heap::{Allocated, Event, Table, Tag, Value};
 use crate::number;
@@ -110,11 +110,14 @@ fn ipairs_step(mut call: Call) -> Outcome {
     }
 }
 
-fn next(call: Call) -> Outcome {
+fn next(mut call: Call) -> Outcome {
     let table = call.table(1)?;
     let position = table.position_after(call.arg(2));
     let position = position.ok_or_else(|| Error::runtime("invalid key to 'next'"))?;
-    match table.next_from(position) {
+    let pair = table.next_from(position);
+    let reached = pair.map_or_else(|| table.end_position(), |(reached, ..)| reached);
+    call.heap.fuel.spend(reached.saturating_sub(position) / 4);
+    match pair {
         Some((_, key, value)) => call.ret_all(&[key, value]),
         None => call.ret(Value::NIL),
     }
@@ -192,7 +195,7 @@ async fn print_in_parts(mut call: Call) -> Outcome {
 fn warn(mut call: Call) -> Outcome {
     let mut message = Buffer::new(call);
     for number in 1..=call.count().max(1) {
-        message.extend(c_string(call.bytes(number)?))?;
+        message.extend(call.c_bytes(number)?)?;
     }
     match &*message {
         b"@on" | b"@off" if call.count() == 1 => call.set_warnings(&*message == b"@on"),
@@ -202,7 +205,9 @@ fn warn(mut call: Call) -> Outcome {
     call.ret_none()
 }
 
-fn rawequal(call: Call) -> Outcome {
+fn rawequal(mut call: Call) -> Outcome {
+    let compared = call.arg(1).as_string().map_or(0, |string| string.len());
+    call.heap.fuel.spend(compared / 64);
     call.ret(call.any(1)?.raw_equals(call.any(2)?))
 }
 

@@ -9,7 +9,7 @@ use crate::vm::{Buffer, Call, Error, Outcome, Protection, Result};
 type Loaded = std::result::Result<Gc<Closure>, LoadError>;
 
 fn mode_argument(call: Call, number: usize) -> Result<&'static [u8]> {
-    let mode = call.optional(number, Call::bytes)?.map_or(&b"bt"[..], c_string);
+    let mode = call.optional(number, Call::c_bytes)?.unwrap_or(b"bt");
     call.check(call.version() == Version::Lua54 || !mode.contains(&b'B'), number, "invalid mode")?;
     Ok(mode)
 }
@@ -89,7 +89,7 @@ async fn stdin_chunk(mut call: Call, mode: &[u8]) -> Result<Chunk<'_>> {
 }
 
 pub fn loadfile(mut call: Call) -> Outcome {
-    let path = call.optional(1, Call::bytes)?.map(c_string);
+    let path = call.optional(1, Call::c_bytes)?;
     let (mode, environment) = (mode_argument(call, 2)?, environment_argument(call, 3));
     call.push(environment)?;
     if let Some(path) = path {

@@ -24,7 +24,7 @@ pub use memory_files::MemoryFiles;
 pub use package::{PRELOAD_KEY, add_resolver};
 
 use crate::heap::{Allocated, OutOfMemory, Str, Table};
-use crate::vm::{Builtin, LOADED_KEY, Vm};
+use crate::vm::{Builtin, LOADED_KEY, Vm, c_string};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {
@@ -113,9 +113,4 @@ fn join(vm: &mut Vm, parts: &[&[u8]]) -> Allocated<Str> {
             rest = after;
         }
     })
-}
-
-/// As much of a string as C would see.
-fn c_string(bytes: &[u8]) -> &[u8] {
-    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
 }

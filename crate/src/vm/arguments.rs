@@ -4,6 +4,11 @@ use super::{Call, Error, Result, ThreadRef};
 use crate::heap::{Str, Table, Tag, Value};
 use crate::number::{self, Number};
 
+/// A string up to its first zero byte.
+pub fn c_string(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
+}
+
 impl Call {
     /// "bad argument #number to 'name' (expected expected, got ...)"
     #[cold]
@@ -94,6 +99,13 @@ impl Call {
         self.str(number).map(Str::bytes)
     }
 
+    /// As `bytes`, but only as much as C would see.
+    pub fn c_bytes(mut self, number: usize) -> Result<&'static [u8]> {
+        let bytes = self.bytes(number)?;
+        self.heap.fuel.spend(bytes.len() / 4);
+        Ok(c_string(bytes))
+    }
+
     #[inline]
     pub fn table(self, number: usize) -> Result<Table> {
         self.arg(number).as_table().ok_or_else(|| self.type_error(number, "table"))
@@ -119,7 +131,7 @@ impl Call {
         if let Some(default) = default.filter(|_| self.arg(number).is_nil()) {
             return Ok(default);
         }
-        let name = self.bytes(number)?.split(|&byte| byte == 0).next().unwrap_or_default();
+        let name = self.c_bytes(number)?;
         let found = options.iter().find(|(option, _)| option.as_bytes() == name);
         let invalid = || Error::argument(number, [b"invalid option '", name, b"'"].concat());
         found.map(|&(_, meaning)| meaning).ok_or_else(invalid)

@@ -35,6 +35,7 @@ mod traceback;
 mod unwind;
 mod varargs;
 
+pub use arguments::c_string;
 pub use buffer::Buffer;
 pub use code::{Code, CodeRef, Template};
 pub use coroutine::CoroutineStatus;

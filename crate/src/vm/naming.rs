@@ -1,12 +1,13 @@
 //! What error messages call values, variables and functions.
 
-use super::{Activation, Error, LOADED_KEY, Vm};
+use super::{Activation, Error, LOADED_KEY, Vm, c_string};
 use crate::Version;
 use crate::bytecode::{NameKind, Opcode, Operand, Prototype};
 use crate::heap::{Event, Str, Tag, Value};
 
 /// Real Lua's buffer for a chunk's name, less its terminator.
 const MAX_SHORT_SOURCE: usize = 59;
+const MAX_PATH: usize = 4096;
 
 /// Which operand of the running instruction an error is about.
 #[derive(Clone, Copy)]
@@ -21,8 +22,10 @@ pub(super) enum Culprit {
 
 /// A chunk's name as messages show it.
 pub fn short_source(source: &[u8]) -> Vec<u8> {
-    let source = source.split(|&byte| byte == 0).next().unwrap_or_default();
-    match source {
+    // A name may be a whole program, of which only one end is shown.
+    let searched = if source.starts_with(b"@") { MAX_PATH } else { MAX_SHORT_SOURCE + 1 };
+    let start = &source[..source.len().min(searched)];
+    match if start.contains(&0) { c_string(start) } else { source } {
         [b'=', name @ ..] => name[..name.len().min(MAX_SHORT_SOURCE)].to_vec(),
         [b'@', path @ ..] if path.len() <= MAX_SHORT_SOURCE => path.to_vec(),
         [b'@', path @ ..] => [b"...", &path[path.len() + 3 - MAX_SHORT_SOURCE..]].concat(),

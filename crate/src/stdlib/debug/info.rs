@@ -3,7 +3,6 @@
 use super::{activation_at, thread_argument};
 use crate::Version;
 use crate::heap::{Allocated, Table, Value};
-use crate::stdlib::c_string;
 use crate::vm::{Activation, Call, CodeRef, Error, Outcome, short_source};
 
 struct Report {
@@ -16,7 +15,7 @@ struct Report {
 
 pub fn getinfo(mut call: Call) -> Outcome {
     let (thread, first) = thread_argument(call);
-    let options = call.optional(first + 1, Call::bytes)?.map_or(&b"flnSrtu"[..], c_string);
+    let options = call.optional(first + 1, Call::c_bytes)?.unwrap_or(b"flnSrtu");
     call.check(!options.starts_with(b">"), first + 1, "invalid option '>'")?;
     let (function, activation) = if call.arg(first).is_function() {
         (call.arg(first), None)

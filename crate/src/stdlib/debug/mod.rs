@@ -6,7 +6,7 @@ mod variables;
 use super::base::metatable_argument;
 use super::io::{Format, read_stdin};
 use super::tostring::to_text;
-use super::{Chunk, LoadError, c_string, join, library_of, load, registry_table};
+use super::{Chunk, LoadError, join, library_of, load, registry_table};
 use crate::Version;
 use crate::heap::{Allocated, OutOfMemory, Table, Value};
 use crate::vm::{Activation, Builtin, Call, Outcome, Protection, ThreadRef, Vm, hook_mask};
@@ -70,17 +70,17 @@ fn sethook(mut call: Call) -> Outcome {
     let (mut mask, mut count) = (0, 0);
     let hook = call.arg(first);
     if !hook.is_nil() {
-        let letters = c_string(call.bytes(first + 1)?);
+        let letters = call.c_bytes(first + 1)?;
         call.function(first)?;
         count = call.integer_or(first + 2, 0)?.clamp(0, i32::MAX.into()) as u32;
         mask = HOOK_LETTERS.iter().filter(|it| letters.contains(&it.0)).map(|it| it.1).sum();
         mask |= if count > 0 { hook_mask::COUNT } else { 0 };
     }
+    call.set_hook(thread, hook, mask, count);
     let (hooks, weak_keys) = (registry_table(&mut call, HOOKS_KEY)?, call.string("k")?);
     call.set_field(hooks, "__mode", weak_keys)?;
     call.heap.set_metatable(hooks.into(), Some(hooks));
     hooks.set(&mut call.heap, thread.into(), hook)?;
-    call.set_hook(thread, hook, mask, count);
     call.ret_none()
 }
 
@@ -100,7 +100,7 @@ fn traceback(mut call: Call) -> Outcome {
     if !call.arg(first).is_text() && !call.arg(first).is_nil() {
         return call.ret(call.arg(first));
     }
-    let message = call.optional(first, Call::bytes)?.map(c_string);
+    let message = call.optional(first, Call::c_bytes)?;
     let level = call.integer_or(first + 1, i64::from(thread == call.thread()))?;
     let calls = call.traceback(thread, usize::try_from(level).unwrap_or(usize::MAX));
     let line_break: &[u8] = if message.is_some() { b"\n" } else { b"" };

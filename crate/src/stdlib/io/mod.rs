@@ -141,7 +141,7 @@ fn open_path(vm: &mut Vm, path: &[u8], mode: OpenMode) -> Opened {
 
 /// Opens the path that is the first argument.
 fn open_or_raise(call: Call, mode: OpenMode) -> Result<Value> {
-    let path = c_string(call.bytes(1)?);
+    let path = call.c_bytes(1)?;
     new_file(call, mode, &mut |vm| open_path(vm, path, mode))?.map_err(|errno| {
         Error::message(
             [b"cannot open file '", path, b"' (", errno.message().as_bytes(), b")"].concat(),
@@ -150,8 +150,7 @@ fn open_or_raise(call: Call, mode: OpenMode) -> Result<Value> {
 }
 
 fn open_file(call: Call) -> Outcome {
-    let (path, letters) =
-        (call.bytes(1)?, call.optional(2, Call::bytes)?.map_or(&b"r"[..], c_string));
+    let (path, letters) = (call.bytes(1)?, call.optional(2, Call::c_bytes)?.unwrap_or(b"r"));
     let mode = match letters {
         [letter @ (b'r' | b'w' | b'a'), b'+', rest @ ..] if rest.iter().all(|&it| it == b'b') => {
             OpenMode { read: true, write: true, ..OpenMode::from_letter(*letter) }
@@ -172,8 +171,8 @@ fn open_file(call: Call) -> Outcome {
 }
 
 fn popen(mut call: Call) -> Outcome {
-    let command = c_string(call.bytes(1)?);
-    let mode = match call.optional(2, Call::bytes)?.map(c_string) {
+    let command = call.c_bytes(1)?;
+    let mode = match call.optional(2, Call::c_bytes)? {
         None | Some(b"r") => READ,
         Some(b"w") => WRITE,
         _ => return Err(Error::argument(2, "invalid mode")),

@@ -140,7 +140,7 @@ fn exit(mut call: Call) -> Outcome {
 }
 
 fn getenv(mut call: Call) -> Outcome {
-    let name = c_string(call.bytes(1)?);
+    let name = call.c_bytes(1)?;
     match call.host.environment_variable(name) {
         Some(value) => call.ret_string(value),
         None => call.ret(Value::NIL),
@@ -148,18 +148,18 @@ fn getenv(mut call: Call) -> Outcome {
 }
 
 fn remove(mut call: Call) -> Outcome {
-    let path = c_string(call.bytes(1)?);
+    let path = call.c_bytes(1)?;
     ret_result(call, call.host.files().remove(path).map(|()| true), Some(path))
 }
 
 fn rename(mut call: Call) -> Outcome {
-    let (from, to) = (c_string(call.bytes(1)?), c_string(call.bytes(2)?));
+    let (from, to) = (call.c_bytes(1)?, call.c_bytes(2)?);
     ret_result(call, call.host.files().rename(from, to).map(|()| true), None)
 }
 
 /// There is only the C locale.
 fn setlocale(call: Call) -> Outcome {
-    let locale = call.optional(1, Call::bytes)?.map(c_string);
+    let locale = call.optional(1, Call::c_bytes)?;
     let categories = ["all", "collate", "ctype", "monetary", "numeric", "time"];
     call.option(2, Some(()), &categories.map(|name| (name, ())))?;
     match locale {

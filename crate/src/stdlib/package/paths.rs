@@ -84,9 +84,9 @@ pub async fn search(
 }
 
 pub fn searchpath(call: Call) -> Outcome {
-    let (path, name) = (call.bytes(2)?, call.bytes(1)?);
-    let separator = call.optional(3, Call::bytes)?.map_or(&b"."[..], c_string);
-    let folder_separator = call.optional(4, Call::bytes)?.map_or(&b"/"[..], c_string);
+    let (path, name) = (call.c_bytes(2)?, call.c_bytes(1)?);
+    let separator = call.optional(3, Call::c_bytes)?.unwrap_or(b".");
+    let folder_separator = call.optional(4, Call::c_bytes)?.unwrap_or(b"/");
     call.spawn(async move {
         let purpose = Attempt { searcher: "searchpath", module: name, ..Attempt::default() };
         match search(call, purpose, name, path, (separator, folder_separator)).await? {

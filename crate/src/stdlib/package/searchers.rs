@@ -3,7 +3,7 @@
 use super::{PRELOAD_KEY, paths};
 use crate::heap::{Allocated, OutOfMemory, Str, Value};
 use crate::stdlib::tostring::raw_text;
-use crate::stdlib::{Chunk, LoadError, c_string, join, load, load_file, registry_table};
+use crate::stdlib::{Chunk, LoadError, join, load, load_file, registry_table};
 use crate::vm::{
     Attempt, Call, Errno, Error, LOADED_KEY, NativeFn, OpenMode, Outcome, Result, Sight, Vm,
     request,
@@ -21,7 +21,7 @@ pub fn add_resolver(vm: &mut Vm) -> Allocated<()> {
 }
 
 fn module_name(call: Call) -> Result<&'static [u8]> {
-    call.bytes(1).map(c_string)
+    call.c_bytes(1)
 }
 
 fn attempt(searcher: &'static str, module: &'static [u8]) -> Attempt<'static> {
@@ -183,7 +183,7 @@ fn search_library(call: Call, root: Option<&'static [u8]>) -> Outcome {
 }
 
 pub fn loadlib(mut call: Call) -> Outcome {
-    let (path, symbol) = (c_string(call.bytes(1)?), c_string(call.bytes(2)?));
+    let (path, symbol) = (call.c_bytes(1)?, call.c_bytes(2)?);
     call.spawn(async move {
         let (why, stage) = match link(call, path, symbol).await? {
             Link::Found(function) => return call.ret(function),
