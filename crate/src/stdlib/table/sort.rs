@@ -121,19 +121,14 @@ impl Sorter {
         Ok(call.call(self.comparator, [call.slot(left), call.slot(right)]).await?.is_truthy())
     }
 
-    /// Swaps two items if the one at `high` must come before the one at `low`, and says so.
-    async fn order(&self, low: i64, high: i64, reads_high_first: bool) -> Result<bool> {
-        let mut places = [(low, LEFT), (high, RIGHT)];
-        if reads_high_first {
-            places.reverse();
-        }
-        for (index, slot) in places {
-            self.load(index, slot).await?;
-        }
-        let is_swapped = self.precedes(RIGHT, LEFT).await?;
+    /// Swaps the item in `LEFT`, which is from `held`, with that at `other` if they are not in the
+    /// wanted order. Says whether it did.
+    async fn order(&self, held: i64, other: i64, held_goes_first: bool) -> Result<bool> {
+        self.load(other, RIGHT).await?;
+        let (early, late) = if held_goes_first { (LEFT, RIGHT) } else { (RIGHT, LEFT) };
+        let is_swapped = self.precedes(late, early).await?;
         if is_swapped {
-            let [(first, first_slot), (second, second_slot)] = places;
-            self.store([(first, second_slot), (second, first_slot)]).await?;
+            self.store([(held, RIGHT), (other, LEFT)]).await?;
         }
         Ok(is_swapped)
     }
@@ -152,7 +147,8 @@ impl Sorter {
                 self.heapsort(low, high).await?;
                 continue;
             }
-            self.order(low, high, false).await?;
+            self.load(low, LEFT).await?;
+            self.order(low, high, true).await?;
             if span == 1 {
                 continue;
             }
@@ -160,8 +156,9 @@ impl Sorter {
             if span > SMALL && patience < len.ilog2() {
                 middle += (high * 0x9e37_79b1 + low) % (span / 2) - span / 4;
             }
-            if !self.order(low, middle, true).await? {
-                self.order(middle, high, false).await?;
+            self.load(middle, LEFT).await?;
+            if !self.order(middle, low, false).await? {
+                self.order(middle, high, true).await?;
             }
             if span == 2 {
                 continue;
@@ -239,7 +236,8 @@ impl Sorter {
                     self.load(low + child + 1, RIGHT).await?;
                     child += i64::from(self.precedes(LEFT, RIGHT).await?);
                 }
-                if !self.order(low + child, low + parent, false).await? {
+                self.load(low + child, LEFT).await?;
+                if !self.order(low + child, low + parent, true).await? {
                     break;
                 }
                 parent = child;
