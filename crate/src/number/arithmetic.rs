@@ -101,7 +101,7 @@ fn float_remainder(a: f64, b: f64) -> f64 {
 
 #[inline]
 pub fn float_pow(a: f64, b: f64) -> f64 {
-    if b == 2.0 { a * a } else { a.powf(b) }
+    if b == 2.0 { a * a } else { super::exponential::pow(a, b) }
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod comparison;
+mod exponential;
 mod parsing;
 mod printf;
 mod text;
@@ -11,6 +12,7 @@ pub use arithmetic::{
     shift_right,
 };
 pub use comparison::{equal, less_equal, less_than};
+pub use exponential::{exp, ln};
 pub use parsing::{is_space, parse};
 pub use printf::{FloatStyle, write_float};
 pub use text::{NumberText, format};

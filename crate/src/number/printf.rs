@@ -60,7 +60,22 @@ pub fn write_float(
 }
 
 fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) -> Option<i32> {
-    let _ = write!(out, "{value:.decimals$}");
+    let (mantissa, exponent) = decompose(value);
+    // Everyday sizes are scaled to an integer, which is much faster.
+    if decimals > 8 || !(-127..-20).contains(&exponent) {
+        let _ = write!(out, "{value:.decimals$}");
+        return None;
+    }
+    let exact = u128::from(mantissa) * u128::from(10_u32.pow(decimals as u32));
+    let (mut scaled, start) = (shift_rounding(exact, exponent.unsigned_abs()), out.len());
+    while scaled != 0 || out.len() - start <= decimals + 1 {
+        if out.len() - start == decimals {
+            out.push(b'.');
+        }
+        out.push(b'0' + (scaled % 10) as u8);
+        scaled /= 10;
+    }
+    out[start..].reverse();
     None
 }
 

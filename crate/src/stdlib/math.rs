@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::random;
 use crate::Version;
 use crate::heap::{Allocated, Event, Table, Value};
-use crate::number::{Number, float_to_integer};
+use crate::number::{self, Number, float_to_integer};
 use crate::vm::{Builtin, Call, Intrinsic, Outcome, Vm};
 
 /// The signs that real Lua prints for an argument outside a function's domain, on x86-64 Linux.
@@ -20,7 +20,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::new("ceil", |call| round(call, f64::ceil)).intrinsic(Intrinsic::MathCeil),
     Builtin::new("cos", |call| apply(call, f64::cos, MINUS_NAN)).intrinsic(Intrinsic::MathCos),
     Builtin::new("deg", |call| call.ret(call.float(1)? * (180.0 / PI))),
-    Builtin::new("exp", |call| call.ret(call.float(1)?.exp())).intrinsic(Intrinsic::MathExp),
+    Builtin::new("exp", |call| call.ret(number::exp(call.float(1)?))).intrinsic(Intrinsic::MathExp),
     Builtin::new("tointeger", tointeger).intrinsic(Intrinsic::MathToInteger),
     Builtin::new("floor", |call| round(call, f64::floor)).intrinsic(Intrinsic::MathFloor),
     Builtin::new("fmod", fmod).intrinsic(Intrinsic::MathFmod),
@@ -44,7 +44,7 @@ const DEPRECATED: &[Builtin] = &[
     Builtin::new("cosh", |call| call.ret(call.float(1)?.cosh())),
     Builtin::new("sinh", |call| call.ret(call.float(1)?.sinh())),
     Builtin::new("tanh", |call| call.ret(call.float(1)?.tanh())),
-    Builtin::new("pow", |call| call.ret(crate::number::float_pow(call.float(1)?, call.float(2)?))),
+    Builtin::new("pow", |call| call.ret(number::float_pow(call.float(1)?, call.float(2)?))),
     Builtin::new("log10", |call| apply(call, f64::log10, NAN)),
 ];
 
@@ -156,7 +156,7 @@ fn ldexp(call: Call) -> Outcome {
 }
 
 fn log(call: Call) -> Outcome {
-    let (float, ln) = (call.float(1)?, |float| within_domain(f64::ln, float, NAN));
+    let (float, ln) = (call.float(1)?, |float| within_domain(number::ln, float, NAN));
     call.ret(match call.optional(2, Call::float)? {
         None => ln(float),
         Some(2.0) => within_domain(f64::log2, float, NAN),
