@@ -41,6 +41,7 @@ fn verify_nested(prototype: &Prototype, depth: usize) -> Verdict {
     for template in &prototype.templates {
         check_template(prototype, template, items)?;
     }
+    check_closing(prototype)?;
     check_debug_tables(prototype)?;
     for inner in &prototype.functions {
         let exists = |source| match source {
@@ -121,6 +122,34 @@ fn check_neighbours(prototype: &Prototype, pc: usize, this: Instruction) -> Verd
         _ => next.takes_open_list() && next.a < this.a,
     };
     require(fits, "half of a pair")
+}
+
+/// A to-be-closed variable must not outlive its frame, since the stack may shrink below it.
+fn check_closing(prototype: &Prototype) -> Verdict {
+    const NONE: u16 = 256;
+    // For each instruction reached so far, the lowest register that may be marked there.
+    let mut seen = vec![u16::MAX; prototype.code.len()];
+    let mut pending = vec![(0, NONE)];
+    while let Some((pc, mut lowest)) = pending.pop() {
+        if seen[pc] <= lowest {
+            continue;
+        }
+        seen[pc] = lowest;
+        let instruction = prototype.code[pc];
+        let register = u16::from(instruction.a);
+        match instruction.opcode {
+            Opcode::MarkClose => lowest = lowest.min(register),
+            Opcode::IterPrepare => lowest = lowest.min(register + 3),
+            Opcode::Close if register <= lowest => lowest = NONE,
+            Opcode::Return | Opcode::ReturnOne | Opcode::TailCall => {
+                require(lowest == NONE, "variable left unclosed")?;
+            }
+            _ => {}
+        }
+        let next = instruction.opcode.falls_through().then_some(pc + 1);
+        pending.extend(instruction.jump_target().into_iter().chain(next).map(|pc| (pc, lowest)));
+    }
+    Ok(())
 }
 
 /// A template may not ask for more room than the code could fill.

@@ -54,6 +54,15 @@ fn pairs_stay_together() {
 }
 
 #[test]
+fn variables_are_closed_before_their_frame_ends() {
+    let complaint = "variable left unclosed";
+    let plain_return = |p: &mut Prototype| first(p, Opcode::ReturnClosing).opcode = Opcode::Return;
+    check("local a <close> = f; return", plain_return, complaint);
+    check("for k in f do return end", plain_return, complaint);
+    check("do local a <close> = f end f(1)", |p| first(p, Opcode::Close).a = 1, complaint);
+}
+
+#[test]
 fn tables_and_functions_are_sane() {
     check("f()", |p| p.code.truncate(2), "code runs off its end");
     check("f(...)", |p| p.is_vararg = false, "'...' outside a vararg function");
