@@ -37,8 +37,8 @@ impl Host for TestHost {
     }
 }
 
-/// The results, joined by spaces. Input arrives in the given pieces.
-fn run_with(files: &MemoryFiles, mut input: &[&str], source: &str) -> String {
+/// The results joined by spaces, and the fuel spent. Input arrives in the given pieces.
+fn run_counting(files: &MemoryFiles, mut input: &[&str], source: &str) -> (String, u64) {
     let mut vm = Vm::new(Version::Lua55, 1, Box::new(TestHost(files.clone()))).unwrap();
     vm.heap.set_memory_limit(MEMORY_LIMIT);
     stdlib::open(&mut vm, Library::ALL).unwrap();
@@ -60,7 +60,12 @@ fn run_with(files: &MemoryFiles, mut input: &[&str], source: &str) -> String {
         }
     };
     let text = |value| tostring::raw_text(&mut vm, value).unwrap().bytes();
-    String::from_utf8(results.into_iter().map(text).collect::<Vec<_>>().join(&b' ')).unwrap()
+    let joined = results.into_iter().map(text).collect::<Vec<_>>().join(&b' ');
+    (String::from_utf8(joined).unwrap(), vm.heap.fuel.spent())
+}
+
+fn run_with(files: &MemoryFiles, input: &[&str], source: &str) -> String {
+    run_counting(files, input, source).0
 }
 
 fn run(source: &str) -> String {
@@ -106,6 +111,31 @@ fn files_count_against_the_memory_limit_until_they_are_removed() {
 #[test]
 fn load_returns_its_memory_error() {
     assert_eq!(run("return load(('a=b;'):rep(2e5))"), "nil not enough memory");
+}
+
+#[test]
+fn slow_single_operations_spend_fuel_by_their_size() {
+    let setup = "local long, emptied = ('x'):rep(1 << 19), {}
+        local keyed, same, digits = { [long] = 1 }, long:sub(2) .. 'x', (' '):rep(1 << 16) .. 1
+        for i = 1, 1 << 15 do emptied[i] = i end
+        for i = 1, 1 << 15 do emptied[i] = nil end";
+    let fuel = |code: &str| {
+        let source = format!("{setup} for _ = 1, 10 do {code} end");
+        run_counting(&MemoryFiles::default(), &[], &source).1
+    };
+    let idle = fuel("");
+    for code in [
+        "next(emptied)",
+        "for _ in pairs(emptied) do end",
+        "_G.x = keyed[same]",
+        "keyed[same] = 2",
+        "rawget(keyed, same)",
+        "rawequal(long, same)",
+        "select(digits)",
+        "os.getenv(long)",
+    ] {
+        assert!(fuel(code) > idle + 50_000, "{code}");
+    }
 }
 
 #[test]

@@ -7,7 +7,12 @@ import { findOnPath } from "../../web/build/run.js";
 export const versions = ["5.5", "5.4"];
 
 /** What every script sees through `os.getenv`, whichever Lua runs it. */
-export const environ = { LUA_PATH: "./?.lua;./?/init.lua", LUA_CPATH: "./?.so", TZ: "UTC" };
+export const environ = {
+  PATH: process.env.PATH ?? "",
+  LUA_PATH: "./?.lua;./?/init.lua",
+  LUA_CPATH: "./?.so",
+  TZ: "UTC",
+};
 
 const setting = (version) => `LUA${version.replace(".", "")}`;
 
@@ -40,7 +45,7 @@ export function runCommand(
       [...args, name],
       {
         cwd,
-        env: { ...environ, PATH: process.env.PATH },
+        env: environ,
         encoding: "utf8",
         timeout: timeoutMs,
         maxBuffer: 1 << 28,

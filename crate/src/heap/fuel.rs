@@ -1,5 +1,7 @@
 //! The countdown to the VM's next safe point.
 
+use super::Value;
+
 #[derive(Debug, Default)]
 pub struct Fuel {
     /// Loops and calls subtract from this, and stop at a safe point once it is negative.
@@ -30,6 +32,14 @@ impl Fuel {
     pub fn spend(&mut self, amount: usize) {
         let amount = amount.min(Self::MAX as usize) as i32;
         self.left = self.left.saturating_sub(amount).max(-Self::MAX);
+    }
+
+    /// Pays for comparing a value with another, which takes time only for a long string.
+    #[inline]
+    pub fn spend_to_compare(&mut self, value: Value) {
+        if let Some(string) = value.as_string() {
+            self.spend(string.len() / 64);
+        }
     }
 
     /// Brings the next safe point forward, at no cost to the run.

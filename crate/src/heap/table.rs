@@ -3,7 +3,7 @@
 //! Either way `next` gives the array part, then the other keys in the order that they were added.
 
 use super::page::Page;
-use super::{Allocated, Gc, Header, Heap, OutOfMemory, Shape, Str, Tag, Value, flag};
+use super::{Allocated, Fuel, Gc, Header, Heap, OutOfMemory, Shape, Str, Tag, Value, flag};
 use crate::Version;
 use crate::number::float_to_integer;
 
@@ -272,8 +272,18 @@ impl Table {
         Some((items.len() + index + 1, key, value))
     }
 
-    /// The position past the last pair, cleared ones included.
-    pub fn end_position(self) -> usize {
+    /// As `next_from`, and pays for the cleared places that it passes.
+    #[inline]
+    pub fn next_spending(self, fuel: &mut Fuel, position: usize) -> Option<(usize, Value, Value)> {
+        let pair = self.next_from(position);
+        let reached = pair.map_or_else(|| self.end_position(), |(reached, ..)| reached);
+        if reached.saturating_sub(position) > 16 {
+            fuel.spend((reached - position) / 4);
+        }
+        pair
+    }
+
+    fn end_position(self) -> usize {
         let fields =
             self.shape.map_or_else(|| self.dictionary().entries().len(), |it| it.len.into());
         self.array_len as usize + fields

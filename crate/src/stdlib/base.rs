@@ -111,13 +111,11 @@ fn ipairs_step(mut call: Call) -> Outcome {
 }
 
 fn next(mut call: Call) -> Outcome {
-    let table = call.table(1)?;
-    let position = table.position_after(call.arg(2));
+    let (table, key) = (call.table(1)?, call.arg(2));
+    call.heap.fuel.spend_to_compare(key);
+    let position = table.position_after(key);
     let position = position.ok_or_else(|| Error::runtime("invalid key to 'next'"))?;
-    let pair = table.next_from(position);
-    let reached = pair.map_or_else(|| table.end_position(), |(reached, ..)| reached);
-    call.heap.fuel.spend(reached.saturating_sub(position) / 4);
-    match pair {
+    match table.next_spending(&mut call.heap.fuel, position) {
         Some((_, key, value)) => call.ret_all(&[key, value]),
         None => call.ret(Value::NIL),
     }
@@ -206,9 +204,9 @@ fn warn(mut call: Call) -> Outcome {
 }
 
 fn rawequal(mut call: Call) -> Outcome {
-    let compared = call.arg(1).as_string().map_or(0, |string| string.len());
-    call.heap.fuel.spend(compared / 64);
-    call.ret(call.any(1)?.raw_equals(call.any(2)?))
+    let (left, right) = (call.any(1)?, call.any(2)?);
+    call.heap.fuel.spend_to_compare(left);
+    call.ret(left.raw_equals(right))
 }
 
 fn rawlen(call: Call) -> Outcome {
@@ -219,12 +217,15 @@ fn rawlen(call: Call) -> Outcome {
     }
 }
 
-fn rawget(call: Call) -> Outcome {
-    call.ret(call.table(1)?.get(call.any(2)?))
+fn rawget(mut call: Call) -> Outcome {
+    let (table, key) = (call.table(1)?, call.any(2)?);
+    call.heap.fuel.spend_to_compare(key);
+    call.ret(table.get(key))
 }
 
 fn rawset(mut call: Call) -> Outcome {
     let (table, key, value) = (call.table(1)?, call.any(2)?, call.any(3)?);
+    call.heap.fuel.spend_to_compare(key);
     table.set(&mut call.heap, key, value)?;
     call.ret(table)
 }

@@ -68,7 +68,9 @@ impl Call {
     }
 
     #[inline(never)]
-    fn coerced_number(self, number: usize) -> Result<Number> {
+    fn coerced_number(mut self, number: usize) -> Result<Number> {
+        let digits = self.arg(number).as_string().map_or(0, Str::len);
+        self.heap.fuel.spend(digits / 4);
         self.arg(number).to_number().ok_or_else(|| self.type_error(number, "number"))
     }
 

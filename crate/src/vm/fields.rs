@@ -148,7 +148,10 @@ impl Vm {
     pub fn get_keyed(&mut self, table: Table, key: Value) -> Option<Value> {
         let value = match key.as_string() {
             Some(name) if name.is_short() => table.get_name(name),
-            _ => table.get(key),
+            _ => {
+                self.heap.fuel.spend_to_compare(key);
+                table.get(key)
+            }
         };
         if !value.is_nil() || table.metatable.is_none() {
             return Some(value);
@@ -158,6 +161,7 @@ impl Vm {
 
     #[inline(never)]
     pub fn put_keyed(&mut self, table: Table, key: Value, value: Value) -> bool {
+        self.heap.fuel.spend_to_compare(key);
         (self.may_store_raw(table) || !table.get(key).is_nil())
             && table.set(&mut self.heap, key, value).is_ok()
     }

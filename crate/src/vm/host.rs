@@ -97,6 +97,7 @@ impl Vm {
 
     pub fn warn(&mut self, message: &[u8]) {
         if self.host_state.are_warnings_on {
+            self.heap.fuel.spend(message.len());
             for part in [b"Lua warning: ", message, b"\n"] {
                 self.write_stderr(part);
             }

@@ -10,7 +10,7 @@ use super::fields::keyed_feedback;
 use super::loops::last_integer;
 use super::{After, CodeRef, Error, Frame, Intrinsic, Link, Next, Op, Template, Vm};
 use crate::bytecode::{CaptureSource, OPEN, Opcode};
-use crate::heap::{Allocated, Closure, Event, Gc, Slot, Table, Tag, Value};
+use crate::heap::{Allocated, Closure, Event, Fuel, Gc, Slot, Table, Tag, Value};
 use crate::number::{self, BinaryOp};
 
 impl Vm {
@@ -536,7 +536,7 @@ impl Vm {
                 }
                 Opcode::IterCall => {
                     let state = unsafe { &mut *at!(op.a).cast() };
-                    if !STEP && let Some(pair) = iterate_in_line(op, state) {
+                    if !STEP && let Some(pair) = iterate_in_line(op, state, &mut self.heap.fuel) {
                         let test = unsafe { &*pc };
                         pc = pc.wrapping_add(1);
                         let Some((key, value)) = pair else {
@@ -694,7 +694,11 @@ fn already_defined(op: &Op) -> Error {
 
 /// The next pair of a loop over `next` or `ipairs`, if it can be had without a call.
 #[inline(always)]
-fn iterate_in_line(op: &mut Op, state: &mut [Value; 5]) -> Option<Option<(Value, Value)>> {
+fn iterate_in_line(
+    op: &mut Op,
+    state: &mut [Value; 5],
+    fuel: &mut Fuel,
+) -> Option<Option<(Value, Value)>> {
     let [iterator, table, control, _, cursor] = state;
     let (iterator, table) = (iterator.as_native()?, table.as_table()?);
     if iterator.is(Intrinsic::IpairsStep) {
@@ -709,7 +713,7 @@ fn iterate_in_line(op: &mut Op, state: &mut [Value; 5]) -> Option<Option<(Value,
     }
     let position = cursor.as_integer().filter(|_| iterator.is(Intrinsic::Next))?;
     op.seen |= callee::NEXT;
-    Some(table.next_from(position as usize).map(|(position, key, value)| {
+    Some(table.next_spending(fuel, position as usize).map(|(position, key, value)| {
         *cursor = position.into();
         (key, value)
     }))
