@@ -5,7 +5,7 @@ import { LuaError } from "./error.ts";
 import { anchorOf } from "./handles.ts";
 import * as wire from "./protocol.ts";
 import { isBytes, utf8Encoder } from "./text.ts";
-import { type AnyFunction, conventions, type Exposed, Multiple } from "./wrappers.ts";
+import { type AnyFunction, conventions, type Exposed, Float, Multiple } from "./wrappers.ts";
 
 const INITIAL_SIZE = 256;
 /** Below this length, a loop beats a call to TextEncoder. */
@@ -146,10 +146,14 @@ export class Encoder {
       this.view.setInt32(this.length, Math.floor(value / 2 ** 32), true);
       this.length += 4;
     } else {
-      this.#byte(wire.FLOAT);
-      this.view.setFloat64(this.length, value, true);
-      this.length += 8;
+      this.#float(value);
     }
+  }
+
+  #float(value: number): void {
+    this.#byte(wire.FLOAT);
+    this.view.setFloat64(this.length, value, true);
+    this.length += 8;
   }
 
   #bigint(value: bigint): void {
@@ -222,6 +226,8 @@ export class Encoder {
       if (this.#isRepeat(value)) return;
       const pairs = [...value];
       this.#table(wire.MAP, value, pairs.length, pairs);
+    } else if (value instanceof Float) {
+      this.#float(value.value);
     } else if (value instanceof Multiple) {
       throw this.#error("multi() is only for what a function returns");
     } else {

@@ -8,7 +8,7 @@ import { Misuse } from "./host-values.ts";
 import { MEMORY_MESSAGE } from "./protocol.ts";
 import { isSource, messageOf, toText } from "./text.ts";
 import type { Source } from "./types.ts";
-import { Exposed, Thrown } from "./wrappers.ts";
+import { Thrown } from "./wrappers.ts";
 
 /** Where an error was raised, and what its `__tostring` gave. */
 export interface Raised extends Report {
@@ -33,9 +33,9 @@ export function errorValue(bridge: Bridge, thrown: unknown): unknown {
 }
 
 function textOf(value: unknown, original: unknown, raised: Raised | undefined): string {
-  if (isSource(original)) return toText(original);
-  if (typeof original === "number" || typeof original === "bigint") return String(original);
   if (raised?.text !== undefined) return toText(raised.text);
+  // Lua 5.5 has replaced an error of nil with a string by now.
+  if (isSource(original)) return raised ? "(error object is a nil value)" : toText(original);
   const isCopy = isLuaHandle(original) && value !== original;
   const message = isCopy && (value as { message?: unknown }).message;
   if (isSource(message)) return toText(message);
@@ -70,7 +70,7 @@ export function runError(
     const inner = thrown instanceof LuaError && originals.has(thrown) ? thrown : undefined;
     const frames = inner && [...inner.frames, ...(place.frames ?? [])].slice(0, 200);
     const details = inner ? { ...place, frames } : isLatest ? { ...place, cause: thrown } : place;
-    const text = textOf(value, original instanceof Exposed ? original.object : original, raised);
+    const text = isMemory ? MEMORY_MESSAGE : textOf(value, original, raised);
     error = new LuaError(isMemory ? "memory" : "runtime", text, details);
   }
   originals.set(error, { bridge, value: original });

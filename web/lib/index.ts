@@ -2,5 +2,5 @@ export { LuaError } from "./error.ts";
 export { isLuaHandle, isLuaTable } from "./handles.ts";
 export { createLua } from "./lua.ts";
 export type * from "./types.ts";
-export type { Exposed, Multiple } from "./wrappers.ts";
-export { expose, hostFunction, multi, nativeLibrary } from "./wrappers.ts";
+export type { Exposed, Float, Multiple } from "./wrappers.ts";
+export { expose, float, hostFunction, multi, nativeLibrary } from "./wrappers.ts";

@@ -91,7 +91,7 @@ export class LuaState implements Lua {
   }
 
   sandbox(grants: Record<string, unknown> = {}): LuaTable {
-    return this.#tableFrom(Operation.Pass, { ...grants }, "grants");
+    return this.#tableFrom(Operation.Sandbox, { ...grants }, "grants");
   }
 
   close(): void {

@@ -34,7 +34,7 @@ export const Reply = {
   refused: 8,
 } as const;
 
-export const Answer = { none: 0, values: 1, error: 2, windUp: 3 } as const;
+export const Answer = { none: 0, values: 1, error: 2, windUp: 3, interrupt: 4 } as const;
 
 export const Refusal = {
   memory: 0,

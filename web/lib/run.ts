@@ -43,6 +43,7 @@ export class Run {
   readonly #conversion: number;
   #slice = FIRST_SLICE;
   #hasEnded = false;
+  #isInterrupted = false;
   #answerKind: number = Answer.none;
   #answer: readonly unknown[] | undefined;
   #exposures: readonly Exposed[] | undefined;
@@ -96,6 +97,11 @@ export class Run {
     awaited?.then(undefined, () => {});
     const message = "the script has to wait for a Promise, which takes run and not runSync";
     return this.#cutShort({ kind: "runtime", message });
+  }
+
+  /** Raises "interrupted!" in the script, which may catch it, when it next stops. */
+  interrupt(): void {
+    this.#isInterrupted = true;
   }
 
   /** Has a waiting run look at its limits. */
@@ -191,6 +197,7 @@ export class Run {
 
   #resume(): number {
     const bridge = this.#bridge;
+    if (this.#isInterrupted) this.#raiseInterruption();
     const [kind, answer] = [this.#answerKind, this.#answer];
     const fuel = Math.min(this.#slice, this.#allowance.instructions);
     const resume = (state: State) => state.resume(this.number, kind, fuel, this.#conversion);
@@ -208,6 +215,13 @@ export class Run {
       this.#answerWithError(error);
       return this.#resume();
     }
+  }
+
+  #raiseInterruption(): void {
+    if (this.reply === Reply.raised || this.reply === Reply.begun) return;
+    this.#isInterrupted = false;
+    if (this.#answer) this.#answerWithError(new Misuse("interrupted!"));
+    else this.#answerKind ||= Answer.interrupt;
   }
 
   #handle(reply: number): Outcome {

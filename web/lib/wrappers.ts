@@ -18,6 +18,19 @@ export function multi(...values: unknown[]): Multiple {
   return new Multiple(values);
 }
 
+export class Float {
+  readonly value: number;
+
+  constructor(value: number) {
+    this.value = value;
+  }
+}
+
+/** A number that is a float in Lua even if it is whole. */
+export function float(value: number): Float {
+  return new Float(value);
+}
+
 export class Exposed<T extends object = object> {
   readonly object: T;
   readonly members: ReadonlySet<unknown>;

@@ -32,6 +32,8 @@ pub enum Operation {
     Describe,
     /// Two tables: the new globals, and the modules to preload.
     Furnish,
+    /// The table of grants.
+    Sandbox,
     /// The source, its name, its mode and its environment. Leaves the function, and whatever followed.
     Load,
     /// A chunk and an environment. Leaves a function likewise.
@@ -79,6 +81,7 @@ pub fn apply(
             second.as_table().map_or(Ok(()), |modules| engine.preload(modules))?;
             (2, Value::NIL)
         }
+        Operation::Sandbox => (1, engine.sandbox(table)?.into()),
         Operation::Load => (4, load(engine, [first, second, third], fourth)?),
         Operation::InEnvironment => {
             (2, engine.in_environment(first, second)?.ok_or(Refusal::NotAChunk)?)

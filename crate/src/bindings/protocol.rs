@@ -67,6 +67,8 @@ pub mod answer {
     pub const ERROR: u8 = 2;
     /// Nothing; the run is only to close its variables.
     pub const WIND_UP: u8 = 3;
+    /// Nothing; a run that is out of fuel is to raise "interrupted!".
+    pub const INTERRUPT: u8 = 4;
 }
 
 /// Why something was not done.

@@ -56,6 +56,7 @@ impl State {
             seed: host.entropy() as u32,
             memory_limit,
             libraries: &chosen.copied().collect::<Vec<_>>(),
+            is_confined: has(Setting::Safe),
             has_resolver: has(Setting::Resolver),
             ignores_environment: has(Setting::IgnoreEnvironment),
             stresses_collector: has(Setting::StressCollector),
@@ -215,12 +216,12 @@ impl State {
     fn give_answer(&mut self, run: RunId, kind: u8) -> Result<(), Refusal> {
         let Self { engine, input, values, .. } = self;
         match kind {
-            answer::VALUES | answer::ERROR => {}
-            answer::WIND_UP => {
-                engine.wind_up(run);
-                return Ok(());
-            }
-            _ => return Ok(()),
+            answer::WIND_UP => engine.wind_up(run),
+            answer::INTERRUPT => engine.interrupt(run),
+            _ => {}
+        }
+        if kind != answer::VALUES && kind != answer::ERROR {
+            return Ok(());
         }
         match engine.retrying(Refusal::is_memory, &mut |engine| decode(engine, input, values)) {
             Ok(()) if kind == answer::ERROR => engine.answer(run, Err(values[0])),

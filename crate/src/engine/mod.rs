@@ -16,7 +16,7 @@ pub use runs::{Progress, RunId, chore};
 use crate::Version;
 use crate::heap::{Allocated, Table, Value};
 use crate::stdlib::{self, Library};
-use crate::vm::{Host, Vm};
+use crate::vm::{Builtin, Call, Error, Host, Outcome, Vm};
 
 /// The codes of `Status::Waiting` that the engine adds to the library's.
 mod request {
@@ -33,6 +33,8 @@ pub struct Options<'a> {
     pub seed: u32,
     pub memory_limit: usize,
     pub libraries: &'a [Library],
+    /// Whether the globals are those of a sandbox.
+    pub is_confined: bool,
     /// Whether `require` asks the host for the modules that it cannot find.
     pub has_resolver: bool,
     /// As `lua -E`.
@@ -57,6 +59,10 @@ impl Engine {
             vm.set_field(vm.registry, "LUA_NOENV", true)?;
         }
         stdlib::open(&mut vm, options.libraries)?;
+        if options.is_confined {
+            let globals = vm.globals;
+            stdlib::confined::open(&mut vm, globals, false)?;
+        }
         if options.has_resolver {
             stdlib::add_resolver(&mut vm)?;
         }
@@ -73,14 +79,25 @@ impl Engine {
 
     /// Has `require` return each of these values under its name.
     pub fn preload(&mut self, modules: Table) -> Allocated<()> {
-        let preload = stdlib::registry_table(&mut self.vm, b"_PRELOAD")?;
+        let vm = &mut *self.vm;
+        if vm.field(vm.globals, "require")?.is_nil() {
+            return vm.register(vm.globals, &[Builtin::new("require", require)], &[modules.into()]);
+        }
+        let preload = stdlib::registry_table(vm, stdlib::PRELOAD_KEY)?;
         modules.pairs().try_for_each(|(name, module)| {
             let loader = self.vm.native(|call| call.ret(call.upvalue(0)), &[module])?;
             store(&mut self.vm, preload, name, loader)
         })
     }
 
-    /// A Lua function over again, with `environment` in place of its `_ENV`.
+    pub fn sandbox(&mut self, grants: Table) -> Allocated<Table> {
+        let environment = self.vm.heap.table_with_capacity(0, 32)?;
+        stdlib::confined::open(&mut self.vm, environment, true)?;
+        assign(&mut self.vm, environment, grants)?;
+        Ok(environment)
+    }
+
+    /// A chunk over again, with `environment` in place of its `_ENV`.
     pub fn in_environment(
         &mut self,
         function: Value,
@@ -90,6 +107,17 @@ impl Engine {
         let chunk = chunk.filter(|code| code.prototype.first_line == 0);
         chunk.map(|code| Ok(self.vm.instantiate(code, environment)?.into())).transpose()
     }
+}
+
+/// For a state with no package library: it knows the host's modules, and nothing else.
+fn require(call: Call) -> Outcome {
+    let name = call.str(1)?;
+    let module = call.upvalue(0).as_table().map_or(Value::NIL, |modules| modules.get(name.into()));
+    if module.is_nil() {
+        let shown = &name.bytes()[..name.len().min(200)];
+        return Err(Error::message([b"module '", shown, b"' not found"].concat()));
+    }
+    call.ret(module)
 }
 
 /// Sets each of `source`'s fields in `target`.

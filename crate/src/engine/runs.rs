@@ -39,6 +39,8 @@ pub(super) struct Runs {
     count: u32,
     idle: Vec<RunId>,
     free: Vec<RunId>,
+    /// The last to be resumed, or 0 if it has ended.
+    latest: RunId,
     root: Value,
     handler: Value,
 }
@@ -49,6 +51,7 @@ impl Runs {
         Ok(Self {
             threads: super::pinned_table(vm)?,
             count: 0,
+            latest: 0,
             idle: Vec::new(),
             free: Vec::new(),
             root: super::pinned(vm, root),
@@ -88,7 +91,9 @@ fn report_error(mut call: Call) -> Outcome {
         let error = call.arg(1);
         let to_string = call.heap.metamethod(error, Event::ToString);
         let mut text = Value::NIL;
-        if !to_string.is_nil() && error.as_string().is_none() {
+        if error.is_text() {
+            text = stdlib::tostring::raw_text(&mut call, error)?.into();
+        } else if !to_string.is_nil() {
             call.push(to_string)?;
             call.push(error)?;
             if call.call_protected(1, Some(1), Protection::Plain).await.is_ok() {
@@ -141,6 +146,10 @@ impl Engine {
     #[inline]
     pub fn resume(&mut self, run: RunId, fuel: u32) -> (Progress, u64) {
         let (thread, heap) = (self.runs.thread(run), &mut self.vm.heap);
+        // A sandbox's finalizers may take time only from the run that set them.
+        if std::mem::replace(&mut self.runs.latest, run) != run {
+            heap.drop_transient_finalizers();
+        }
         heap.fuel.refill(fuel);
         if heap.wants_collection() || heap.has_objects_to_finalize() {
             heap.fuel.interrupt();
@@ -175,6 +184,11 @@ impl Engine {
         self.vm.answer(self.runs.thread(run), answer);
     }
 
+    /// Has a run that is out of fuel raise the error that Ctrl-C does in `lua`.
+    pub fn interrupt(&mut self, run: RunId) {
+        self.vm.interrupt_run(self.runs.thread(run), Error::message("interrupted!"));
+    }
+
     /// Has a run drop what it is doing, and only close its to-be-closed variables.
     pub fn wind_up(&mut self, run: RunId) {
         self.vm.close_run(self.runs.thread(run));
@@ -185,6 +199,7 @@ impl Engine {
     #[inline]
     pub fn end(&mut self, run: RunId, was_cut_short: bool) {
         self.vm.abandon(self.runs.thread(run));
+        self.runs.latest = 0;
         stdlib::flush_files(&mut self.vm);
         if was_cut_short || self.runs.idle.len() == MAX_IDLE {
             // Clearing a field allocates nothing.

@@ -61,6 +61,7 @@ pub(super) struct Collector {
     finalizable: Vec<Object>,
     old_finalizable: usize,
     to_finalize: VecDeque<Object>,
+    has_transient: bool,
     marked_pins: usize,
     is_marking: bool,
     /// This collection must not show: see `Pace::is_incremental`.
@@ -246,8 +247,35 @@ impl Heap {
 
     pub fn next_to_finalize(&mut self) -> Option<Object> {
         let mut object = self.collector.to_finalize.pop_front()?;
-        object.flags &= !flag::FINALIZABLE;
+        object.flags &= !(flag::FINALIZABLE | flag::TRANSIENT);
         Some(object)
+    }
+
+    #[inline]
+    pub fn make_finalizer_transient(&mut self, mut object: Object) {
+        if object.has(flag::FINALIZABLE) {
+            object.flags |= flag::TRANSIENT;
+            self.collector.has_transient = true;
+        }
+    }
+
+    /// Those finalizers will never run.
+    pub fn drop_transient_finalizers(&mut self) {
+        let collector = &mut self.collector;
+        if !std::mem::take(&mut collector.has_transient) {
+            return;
+        }
+        let is_kept = |object: &mut Object| {
+            let is_transient = object.has(flag::TRANSIENT);
+            if is_transient {
+                object.flags &= !(flag::FINALIZABLE | flag::TRANSIENT);
+            }
+            !is_transient
+        };
+        let old = &collector.finalizable[..collector.old_finalizable];
+        collector.old_finalizable = old.iter().filter(|it| !it.has(flag::TRANSIENT)).count();
+        collector.finalizable.retain_mut(is_kept);
+        collector.to_finalize.retain_mut(is_kept);
     }
 
     pub fn has_finalizers(&self) -> bool {

@@ -35,19 +35,30 @@ const FUNCTIONS: &[Builtin] = &[
 ];
 
 pub fn open(vm: &mut Vm) -> Allocated<Table> {
-    vm.register(vm.globals, FUNCTIONS, &[])?;
-    vm.known.next = vm.builtin(Builtin::new("next", next).intrinsic(Intrinsic::Next), &[])?;
-    vm.known.ipairs_step =
-        vm.builtin(Builtin::new("", ipairs_step).intrinsic(Intrinsic::IpairsStep), &[])?;
-    for tag in Tag::ALL {
-        vm.known.type_names[tag as usize] = vm.string(tag.type_name())?.into();
+    open_in(vm, vm.globals).map(|()| vm.globals)
+}
+
+pub fn open_in(vm: &mut Vm, environment: Table) -> Allocated<()> {
+    if vm.known.next.is_nil() {
+        make_known(vm)?;
     }
+    vm.register(environment, FUNCTIONS, &[])?;
+    vm.set_field(environment, "next", vm.known.next)?;
+    let version = super::join(vm, &[b"Lua ", vm.version().number().as_bytes()])?;
+    vm.set_field(environment, "_VERSION", version)
+}
+
+fn make_known(vm: &mut Vm) -> Allocated<()> {
+    let next = vm.builtin(Builtin::new("next", next).intrinsic(Intrinsic::Next), &[])?;
+    let step = vm.builtin(Builtin::new("", ipairs_step).intrinsic(Intrinsic::IpairsStep), &[])?;
+    let mut type_names = vm.known.type_names;
+    for tag in Tag::ALL {
+        type_names[tag as usize] = vm.string(tag.type_name())?.into();
+    }
+    (vm.known.next, vm.known.ipairs_step, vm.known.type_names) = (next, step, type_names);
     let known = [vm.known.next, vm.known.ipairs_step].into_iter().chain(vm.known.type_names);
     known.filter_map(Value::as_object).for_each(|object| vm.heap.pin(object));
-    vm.set_field(vm.globals, "next", vm.known.next)?;
-    let version = super::join(vm, &[b"Lua ", vm.version().number().as_bytes()])?;
-    vm.set_field(vm.globals, "_VERSION", version)?;
-    Ok(vm.globals)
+    Ok(())
 }
 
 fn assert(call: Call) -> Outcome {
@@ -68,13 +79,13 @@ fn raised(value: Value, level: i64) -> Error {
     }
 }
 
-fn getmetatable(mut call: Call) -> Outcome {
+pub(super) fn getmetatable(mut call: Call) -> Outcome {
     let value = call.any(1)?;
     let stand_in = call.ask(value, Event::Metatable);
     call.ret(if stand_in.is_nil() { call.heap.metatable_of(value).into() } else { stand_in })
 }
 
-fn setmetatable(mut call: Call) -> Outcome {
+pub(super) fn setmetatable(mut call: Call) -> Outcome {
     let (table, metatable) = (call.table(1)?, metatable_argument(call)?);
     if !call.ask(table.into(), Event::Metatable).is_nil() {
         return Err(Error::message("cannot change a protected metatable"));

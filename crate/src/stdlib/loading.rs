@@ -34,8 +34,11 @@ fn ret_loaded(mut call: Call, attempt: &dyn Fn(Call) -> Loaded) -> Outcome {
     }
 }
 
-pub fn load(mut call: Call) -> Outcome {
-    let (mode, environment) = (mode_argument(call, 3)?, environment_argument(call, 4));
+pub fn load(call: Call) -> Outcome {
+    load_with(call, mode_argument(call, 3)?, environment_argument(call, 4))
+}
+
+pub fn load_with(mut call: Call, mode: &'static [u8], environment: Value) -> Outcome {
     let name = call.optional(2, Call::str)?;
     let finish = move |call: Call, source: Str, default_name: Str| {
         let chunk = Chunk { source, name: name.unwrap_or(default_name), mode, is_file: false };

@@ -2,6 +2,7 @@
 
 mod base;
 mod chunk;
+pub mod confined;
 mod coroutine;
 mod debug;
 mod garbage;

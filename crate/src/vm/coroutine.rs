@@ -68,6 +68,11 @@ impl Vm {
         self.in_thread(run, |vm| parts.iter().copied().flatten().try_for_each(|&it| vm.push(it)))
     }
 
+    /// Has a run that is out of fuel go on by raising an error. It must be the next to be resumed.
+    pub fn interrupt_run(&mut self, run: ThreadRef, error: Error) {
+        Self::innermost(run).state = State::Paused(self.fail(error));
+    }
+
     /// Has a stopped run go on by closing its own to-be-closed variables, and then end.
     pub fn close_run(&mut self, mut run: ThreadRef) {
         if let Some(mut child) = run.child.take() {

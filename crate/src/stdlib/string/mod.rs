@@ -37,8 +37,12 @@ const FUNCTIONS: &[Builtin] = &[
 /// How many bytes are copied or compared, a word at a time, for a unit of fuel.
 const BYTES_PER_FUEL: usize = 8;
 
+pub fn library(vm: &mut Vm) -> Allocated<Table> {
+    super::library_of(vm, FUNCTIONS)
+}
+
 pub fn open(vm: &mut Vm) -> Allocated<Table> {
-    let library = super::library_of(vm, FUNCTIONS)?;
+    let library = library(vm)?;
     let metatable = vm.heap.table()?;
     vm.register(metatable, arithmetic::METAMETHODS, &[])?;
     vm.set_field(metatable, "__index", library)?;
