@@ -59,6 +59,10 @@ function bundle(entry, wasmSource, sharedChunk) {
 rmSync(output, { recursive: true, force: true });
 mkdirSync(output);
 copyFileSync(wasm, join(output, "lunette.wasm"));
-await bundle({ node: "web/lib/index.ts" }, besideTheCode, "node-library.js");
+await bundle(
+  { node: "web/lib/index.ts", command: "web/cli/main.ts" },
+  besideTheCode,
+  "node-library.js",
+);
 await bundle({ lunette: "web/lib/index.ts" }, embedded, "lunette-wasm.js");
 run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "web/lib/tsconfig.json"]);
