@@ -1,6 +1,6 @@
 //! The basic functions.
 
-use super::tostring::{plain_text, to_text};
+use super::tostring::{plain_text, to_text, tostring};
 use super::{garbage, loading};
 use crate::Version;
 use crate::heap::{Allocated, Event, Table, Tag, Value};
@@ -134,17 +134,22 @@ fn next(mut call: Call) -> Outcome {
 
 fn pairs(mut call: Call) -> Outcome {
     let object = call.any(1)?;
-    let count = if call.version() >= Version::Lua55 { 4 } else { 3 };
     let handler = call.ask(object, Event::Pairs);
     if handler.is_nil() {
-        return call.ret_all(&[call.known.next, object, Value::NIL, Value::NIL][..count]);
+        return call
+            .ret_all(&[call.known.next, object, Value::NIL, Value::NIL][..loop_values(call)]);
     }
-    call.spawn(async move {
-        call.allow_yield();
-        call.push(handler)?;
-        call.push(object)?;
-        call.ret_top(call.call_slots(1, Some(count as u8)).await)
+    call.push(handler)?;
+    call.push(object)?;
+    call.call_then(1, Protection::None, |call, resumed| {
+        call.resize(call.slots().len() - resumed.unwrap_or(0) + loop_values(call))?;
+        call.ret_top(loop_values(call))
     })
+}
+
+/// In 5.5 `pairs` passes on a value to close, too.
+fn loop_values(call: Call) -> usize {
+    if call.version() >= Version::Lua55 { 4 } else { 3 }
 }
 
 fn pcall(mut call: Call) -> Outcome {
@@ -273,14 +278,6 @@ fn parse_in_base(text: &[u8], base: u32) -> Option<i64> {
         Some(sum.wrapping_mul(base.into()).wrapping_add(char::from(digit).to_digit(base)?.into()))
     })?;
     (!digits.is_empty()).then(|| magnitude.wrapping_mul(sign))
-}
-
-fn tostring(mut call: Call) -> Outcome {
-    let value = call.any(1)?;
-    match plain_text(&mut call, value)? {
-        Some(text) => call.ret(text),
-        None => call.spawn(async move { call.ret(to_text(call, value).await?) }),
-    }
 }
 
 fn type_of(call: Call) -> Outcome {

@@ -2,7 +2,7 @@
 
 use crate::heap::{Event, Str, Tag, Value};
 use crate::number;
-use crate::vm::{Call, Error, Result, Vm};
+use crate::vm::{Call, Error, Outcome, Protection, Result, Vm};
 
 /// `None` if the value's `__tostring` has to be called.
 #[inline]
@@ -23,6 +23,28 @@ pub async fn to_text(mut call: Call, value: Value) -> Result<Str> {
     }
     let handler = call.ask(value, Event::ToString);
     let result = call.call(handler, [value]).await?;
+    handler_text(call, result)
+}
+
+/// `tostring`.
+pub(super) fn tostring(mut call: Call) -> Outcome {
+    let value = call.any(1)?;
+    if let Some(text) = plain_text(&mut call, value)? {
+        return call.ret(text);
+    }
+    // A task is what stops the handler from yielding, so none is needed where nothing can.
+    if call.is_yieldable(call.thread()) {
+        return call.spawn(async move { call.ret(to_text(call, value).await?) });
+    }
+    let handler = call.ask(value, Event::ToString);
+    call.push(handler)?;
+    call.push(value)?;
+    call.call_then(1, Protection::None, |call, resumed| {
+        call.ret(handler_text(call, call.top_values(resumed.unwrap_or(0)).first().copied().into())?)
+    })
+}
+
+fn handler_text(mut call: Call, result: Value) -> Result<Str> {
     if !result.is_text() {
         return Err(Error::message("'__tostring' must return a string"));
     }

@@ -59,17 +59,23 @@ impl Date {
     }
 }
 
-/// The time at which local clocks show these fields, which may be out of their ranges.
-pub fn local_time(host: &mut dyn Host, fields: [i64; 6], is_daylight_saving: Option<bool>) -> i64 {
-    let [year, month, day, hour, minute, second] = fields;
+/// The time at which local clocks show these fields, which may be out of their ranges, and its zone.
+pub fn local_time(
+    host: &mut dyn Host,
+    [year, month, day, hour, minute, second]: [i64; 6],
+    is_daylight_saving: Option<bool>,
+) -> (i64, TimeZone) {
     let shown = (month_start(year, month) + day - 1) * DAY + hour * 3600 + minute * 60 + second;
     // Around a change of the clocks, one reading can have two times, or none.
     let zones = [shown - DAY, shown + DAY].map(|time| host.time_zone(time));
+    let is_steady = zones[0].offset == zones[1].offset;
+    let mut zone_at = |time: i64| if is_steady { zones[0].clone() } else { host.time_zone(time) };
     let time_in = |zone: &TimeZone| shown - i64::from(zone.offset);
     let zone = match is_daylight_saving {
         Some(wanted) => zones.iter().find(|zone| zone.is_daylight_saving == wanted),
-        None => zones.iter().find(|zone| host.time_zone(time_in(zone)).offset == zone.offset),
+        None => zones.iter().find(|zone| zone_at(time_in(zone)).offset == zone.offset),
     };
     let unmet = is_daylight_saving.map_or(0, |wanted| if wanted { -3600 } else { 3600 });
-    zone.map_or(time_in(&zones[0]) + unmet, time_in)
+    let time = zone.map_or(time_in(&zones[0]) + unmet, time_in);
+    (time, zone_at(time))
 }

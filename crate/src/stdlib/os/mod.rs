@@ -89,8 +89,8 @@ fn time(mut call: Call) -> Outcome {
         }
         let flag = call.get_field(table.into(), "isdst").await?;
         let flag = (!flag.is_nil()).then_some(flag.is_truthy());
-        let time = calendar::local_time(&mut *call.host, fields, flag);
-        let date = Date::at(time, call.host.time_zone(time));
+        let (time, zone) = calendar::local_time(&mut *call.host, fields, flag);
+        let date = Date::at(time, zone);
         for (name, value) in fields_of(&date.ok_or_else(|| unrepresentable("time"))?) {
             call.set(table.into(), call.string(name)?.into(), value).await?;
         }
