@@ -18,6 +18,7 @@ pub mod stdlib;
 
 pub mod engine;
 pub mod inspect;
+pub mod jit;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;

@@ -1,3 +1,4 @@
+export { type Compilation, type CompiledExit, watchCompilations } from "./compilations.ts";
 export { LuaError } from "./error.ts";
 export { isLuaHandle, isLuaTable } from "./handles.ts";
 export { createLua } from "./lua.ts";

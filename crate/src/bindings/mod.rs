@@ -3,6 +3,7 @@
 //! Values cross as messages: JavaScript writes one to a state's input buffer, makes one call, and
 //! reads the reply. `protocol` has the format.
 
+mod compilations;
 mod decode;
 mod encode;
 mod files;

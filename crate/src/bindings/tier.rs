@@ -1,6 +1,74 @@
 //! Connects the compiled tier to the WebAssembly engine.
+#![allow(unsafe_code)]
 
-use crate::vm::Vm;
+use std::cell::RefCell;
+use std::rc::Rc;
 
-/// The two flags are for testing: compile each function at its first call, and leave at each guard.
-pub fn install(_vm: &mut Vm, _compile_everything: bool, _force_exits: bool) {}
+use js_sys::{Array, Function, Object, Reflect, Uint8Array, WebAssembly};
+use wasm_bindgen::{JsCast, JsValue};
+
+use crate::jit::{Jit, Linker, Stress};
+use crate::vm::{CompiledFn, Vm};
+
+/// Growing the function table copies it, so it grows by this many slots at a time.
+const SLOTS_PER_GROWTH: u32 = 256;
+
+thread_local! {
+    /// Slots of the function table that no state is using.
+    static FREE_SLOTS: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A function pointer is an index into the module's function table.
+struct TableLinker {
+    /// Under test, a module that the engine refuses is a fault and not a reason to interpret.
+    is_strict: bool,
+}
+
+fn function_table() -> WebAssembly::Table {
+    wasm_bindgen::function_table().unchecked_into()
+}
+
+fn instantiate(module: &[u8], helpers: &[usize]) -> Result<u32, JsValue> {
+    let table = function_table();
+    let values = Array::of1(&wasm_bindgen::memory());
+    for &helper in helpers {
+        values.push(&table.get(helper as u32)?.into());
+    }
+    let imports = Object::new();
+    Reflect::set(&imports, &"".into(), &values)?;
+    let module = WebAssembly::Module::new(&Uint8Array::from(module))?;
+    let exports = WebAssembly::Instance::new(&module, &imports)?.exports();
+    let function: Function = Reflect::get(&exports, &"run".into())?.unchecked_into();
+    let slot = FREE_SLOTS.with_borrow_mut(|free| match free.pop() {
+        Some(slot) => Ok(slot),
+        None => table
+            .grow(SLOTS_PER_GROWTH)
+            .inspect(|&first| free.extend(first + 1..first + SLOTS_PER_GROWTH)),
+    })?;
+    table.set(slot, &function)?;
+    Ok(slot)
+}
+
+impl Linker for TableLinker {
+    fn link(&self, module: &[u8], imports: &[usize]) -> Option<CompiledFn> {
+        match instantiate(module, imports) {
+            // SAFETY: the slot now holds the module's function, which has this signature.
+            Ok(slot) => Some(unsafe { std::mem::transmute::<usize, CompiledFn>(slot as usize) }),
+            Err(error) if self.is_strict => wasm_bindgen::throw_val(error),
+            Err(_) => None,
+        }
+    }
+
+    fn release(&self, entry: CompiledFn) {
+        let slot = entry as usize as u32;
+        // An empty slot lets the engine collect the module.
+        _ = function_table().set(slot, JsValue::NULL.unchecked_ref());
+        FREE_SLOTS.with_borrow_mut(|free| free.push(slot));
+    }
+}
+
+/// The two flags are for testing: compile each function at its first call, and leave at guards.
+pub fn install(vm: &mut Vm, compile_everything: bool, force_exits: bool) {
+    let linker = TableLinker { is_strict: compile_everything };
+    Jit::install(vm, Rc::new(linker), Stress { compile_everything, force_exits });
+}

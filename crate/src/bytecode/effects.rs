@@ -86,7 +86,7 @@ pub fn effects(prototype: &Prototype, pc: usize) -> Effects {
         ForPrepare => (from_a(0..3), from_a(0..4)),
         ForLoop => {
             effects.writes.add(from_a(3..4));
-            (from_a(0..3), from_a(0..2))
+            (from_a(0..3), from_a(0..1))
         }
         IterPrepare => (from_a(0..4), from_a(4..5)),
         IterCall => {

@@ -35,7 +35,7 @@ pub use labels::{Label, Labels};
 pub use object::{Gc, Header, Object, flag};
 pub use shape::Shape;
 pub use space::{MAX_SMALL, Run, size_class};
-pub use string::{MAX_STRING, Str, StringData, copy_bytes};
+pub use string::{MAX_STRING, Str, StringData, copy_bytes, slice_bytes, start_offset};
 pub use table::{NO_LAYOUT, Slot, StoreError, Table, TableData};
 pub use value::{Tag, Value, ValueKind};
 pub use watch::Validity;
@@ -58,6 +58,8 @@ pub struct Heap {
     pub characters: [Option<Str>; 256],
     /// Only while a debugger is at work.
     pub labels: Option<Box<Labels>>,
+    /// Some compiled code has become invalid since the VM last cleared this.
+    pub has_invalidated: bool,
     space: space::Space,
     collector: collector::Collector,
     strings: interner::Interner,
@@ -84,6 +86,7 @@ impl Heap {
             active: None,
             characters: [None; 256],
             labels: None,
+            has_invalidated: false,
             space: space::Space::new(),
             collector: collector::Collector::default(),
             strings: interner::Interner::new(),

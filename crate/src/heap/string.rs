@@ -61,6 +61,21 @@ pub unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
     }
 }
 
+/// The offset at which a range starts. Anything past the end is `len + 1`.
+#[inline]
+pub fn start_offset(position: i64, len: usize) -> usize {
+    let offset = if position < 0 { len as i64 + position } else { position - 1 };
+    offset.clamp(0, len as i64 + 1) as usize
+}
+
+/// The bytes between two positions, counted as `string.sub` counts them.
+#[inline]
+pub fn slice_bytes(bytes: &[u8], first: i64, last: i64) -> &[u8] {
+    let len = bytes.len() as i64;
+    let end = if last < 0 { len + last + 1 } else { last }.clamp(0, len);
+    bytes.get(start_offset(first, bytes.len())..end as usize).unwrap_or(&[])
+}
+
 impl Str {
     /// The lifetime is the string's own: see the module's rule on safe points.
     #[inline]

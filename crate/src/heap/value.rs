@@ -26,9 +26,7 @@ pub enum Tag {
 
 impl Tag {
     pub const COUNT: usize = Self::Function as usize + 1;
-
-    /// Those that a script's values have.
-    pub const ALL: [Self; 12] = {
+    pub const ALL: [Self; Self::COUNT] = {
         use Tag::*;
         [
             Nil,
@@ -43,6 +41,8 @@ impl Tag {
             Native,
             Userdata,
             Thread,
+            Cell,
+            Function,
         ]
     };
 
@@ -126,6 +126,8 @@ object_values! {
 }
 
 impl Value {
+    /// Where compiled code finds the tag. The bits come first.
+    pub const TAG_OFFSET: usize = std::mem::offset_of!(Self, tag);
     pub const NIL: Self = Self { bits: 0, tag: Tag::Nil };
 
     /// # Safety

@@ -71,13 +71,22 @@ impl Heap {
         add_dependent(&mut self.watches.everything, validity);
     }
 
+    /// Whether changing this field would invalidate compiled code.
+    #[inline]
+    pub fn is_assumed(&self, table: Table, name: Str) -> bool {
+        let watch = || self.watches.by_place.get(&(table.address(), name.address()));
+        table.header.has(flag::WATCHED) && watch().is_some_and(|watch| !watch.has_fired)
+    }
+
     pub fn invalidate_all(&mut self) {
+        self.has_invalidated = true;
         self.watches.everything.drain(..).for_each(|dependent| dependent.set(false));
     }
 
     #[cold]
     pub(super) fn fire_watch(&mut self, object: Object, key: usize) {
         if let Some(watch) = self.watches.by_place.get_mut(&(object.address(), key)) {
+            self.has_invalidated |= !watch.has_fired;
             watch.has_fired = true;
             watch.dependents.drain(..).for_each(|dependent| dependent.set(false));
         }

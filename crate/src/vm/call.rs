@@ -1,9 +1,11 @@
 //! Entering and leaving frames.
 #![allow(unsafe_code)]
 
+use super::error::Fault;
 use super::frame_flag::{COUNTED, FRESH, HIDDEN, NATIVE, TAIL};
 use super::{
-    After, Call, Error, Flow, Frame, Link, NativeFn, Next, Outcome, Question, Result, Vm, feedback,
+    After, Call, CodeRef, Error, Flow, Frame, Link, NativeFn, Next, Outcome, Question, Result, Vm,
+    feedback,
 };
 use crate::Version;
 use crate::bytecode::OPEN;
@@ -24,12 +26,37 @@ pub(super) unsafe fn move_down(source: *const Value, target: *mut Value, count: 
 }
 
 /// Copies `count` values, as many as are `wanted`, with nil for those that are missing.
+///
+/// # Safety
+/// Both are slots of a stack, and the target is not inside the source unless below it.
 #[inline(always)]
-pub(super) unsafe fn adjust(source: *const Value, count: usize, target: *mut Value, wanted: usize) {
+pub unsafe fn adjust(source: *const Value, count: usize, target: *mut Value, wanted: usize) {
     for index in 0..wanted {
         unsafe {
             target.add(index).write(if index < count { *source.add(index) } else { Value::NIL })
         };
+    }
+}
+
+/// Makes parameters of the arguments that follow `origin`. Gives the frame's base and `count`.
+#[inline(always)]
+pub(super) unsafe fn lay_out_arguments(
+    code: CodeRef,
+    origin: *mut Value,
+    count: usize,
+) -> (*mut Value, u32) {
+    let parameters = usize::from(code.parameters);
+    unsafe {
+        (count..parameters).for_each(|index| origin.add(1 + index).write(Value::NIL));
+        if !code.is_vararg {
+            return (origin.add(1), 0);
+        }
+        // The function and its parameters move above the varargs, which stay where they are.
+        let shift = count.max(parameters) + 1;
+        for index in 0..=parameters {
+            origin.add(shift + index).write(origin.add(index).replace(Value::NIL));
+        }
+        (origin.add(shift + 1), shift as u32)
     }
 }
 
@@ -109,7 +136,7 @@ impl Vm {
             }
             let handler = self.ask_about(Question::new(Event::Call, callee, Value::NIL, hop));
             if handler.is_nil() {
-                return Err(self.call_error(callee));
+                return Err(Error::new(Fault::NotCallable(callee)));
             }
             if link.indirections == MAX_INDIRECTIONS && self.version() >= Version::Lua55 {
                 return Err(Error::runtime("'__call' chain too long"));
@@ -141,22 +168,11 @@ impl Vm {
         }
         let parameters = usize::from(code.parameters);
         self.reserve(parameters + 1 + code.frame_size / size_of::<Value>())?;
-        let mut base = self.cursor.top.wrapping_sub(count);
-        (count..parameters).for_each(|_| self.push_unchecked(Value::NIL));
-        let mut shift = 0;
-        if code.is_vararg {
-            // The function and its parameters move above the varargs, which stay where they are.
-            shift = count.max(parameters) + 1;
-            for index in 0..=parameters {
-                // SAFETY: just reserved.
-                unsafe {
-                    self.cursor.top.add(index).write(base.sub(1).add(index).replace(Value::NIL))
-                };
-            }
-            base = base.wrapping_add(shift);
-        }
+        // SAFETY: just reserved.
+        let (base, shift) =
+            unsafe { lay_out_arguments(code, self.cursor.top.sub(count + 1), count) };
         let results = self.frame().base.wrapping_byte_add(results);
-        Ok(Frame { link, count: shift as u32, results, base, pc: code.start })
+        Ok(Frame { link, count: shift, results, base, pc: code.start })
     }
 
     #[inline(always)]

@@ -14,8 +14,10 @@ use crate::bytecode::{
     Constant, Instruction, MAX_SHORT_STRING, Opcode, Operand, Prototype, TableTemplate,
 };
 use crate::heap::{
-    Allocated, Boxed, Closure, Gc, Heap, Managed, Shape, Str, Table, Tag, Validity, Value,
+    Allocated, Boxed, Cell, Closure, Gc, Heap, Managed, Shape, Str, Table, Tag, Validity, Value,
 };
+
+const SAMPLED_CLOSURES: u8 = 8;
 
 pub type CodeRef = Gc<Boxed<Code>>;
 
@@ -44,7 +46,10 @@ pub struct Code {
     pub sites: Sites,
     /// Set while just one closure has been made. It is not kept alive.
     pub only_closure: Option<Gc<Closure>>,
-    has_closure: bool,
+    /// How many closures have been made, up to `SAMPLED_CLOSURES`.
+    closures: u8,
+    /// For each upvalue, the cell that the first closures all had. They are not kept alive.
+    pub usual_cells: Box<[Option<Gc<Cell>>]>,
     /// Compiled code that is valid only while these objects live.
     pub embedded: Vec<(Validity, Vec<crate::heap::Object>)>,
     /// The compiled tier's own record.
@@ -81,6 +86,9 @@ impl Managed for Code {
 
     fn forget_dead(&mut self) {
         self.only_closure.take_if(|closure| Heap::is_dead(closure.object()));
+        for usual in &mut self.usual_cells {
+            usual.take_if(|cell| Heap::is_dead(cell.object()));
+        }
         self.sites.forget_dead(&mut self.ops);
         self.embedded.retain(|(validity, objects)| {
             if objects.iter().any(|&object| Heap::is_dead(object)) {
@@ -124,6 +132,24 @@ pub fn fuel_cost(length: usize) -> usize {
 }
 
 impl Code {
+    /// Whether making a closure has no more to note.
+    #[inline]
+    pub fn has_many_closures(&self) -> bool {
+        self.closures == SAMPLED_CLOSURES
+    }
+
+    #[cold]
+    fn sample(&mut self, closure: Gc<Closure>) {
+        self.only_closure = (self.closures == 0).then_some(closure);
+        if self.closures == 0 {
+            self.usual_cells = closure.cells().iter().copied().map(Some).collect();
+        }
+        for (usual, cell) in self.usual_cells.iter_mut().zip(closure.cells()) {
+            usual.take_if(|usual| usual != cell);
+        }
+        self.closures += 1;
+    }
+
     pub fn ops(&self) -> &[Op] {
         &self.ops
     }
@@ -205,13 +231,12 @@ impl Vm {
     pub(super) fn close_over(
         &mut self,
         mut code: CodeRef,
-        cell_at: impl FnMut(&mut Heap, usize) -> Allocated<Gc<crate::heap::Cell>>,
+        cell_at: impl FnMut(&mut Heap, usize) -> Allocated<Gc<Cell>>,
     ) -> Allocated<Gc<Closure>> {
         let count = code.prototype.captures.len() as u8;
         let closure = self.heap.closure(code.object(), count, cell_at)?;
-        code.only_closure = None;
-        if !code.has_closure {
-            (code.has_closure, code.only_closure) = (true, Some(closure));
+        if !code.has_many_closures() {
+            code.sample(closure);
             self.heap.note_weak_references(code.object());
         }
         Ok(closure)
@@ -245,7 +270,8 @@ impl Vm {
             templates: Box::default(),
             sites: Sites::default(),
             only_closure: None,
-            has_closure: false,
+            closures: 0,
+            usual_cells: Box::default(),
             embedded: Vec::new(),
             compiled: None,
             ops: Box::default(),

@@ -9,6 +9,8 @@ use crate::heap::{Allocated, Collection, Event, Value};
 pub enum Next {
     /// Interpret it.
     Lua,
+    /// It is at the start of a function that has become hot.
+    Hot,
     /// Fuel ran out. `Cursor::top` is past the slots in use.
     SafePoint,
     /// Run its native from the start.
@@ -70,6 +72,7 @@ impl Vm {
             next = match next {
                 Next::Lua if self.is_observed => self.step_observed(),
                 Next::Lua => self.interpret::<false>(),
+                Next::Hot => self.ask_tier(None),
                 Next::SafePoint => self.safe_point(),
                 Next::Start => self.start_native(),
                 Next::Finish => self.finish_observed_native(),

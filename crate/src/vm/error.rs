@@ -3,6 +3,7 @@
 //! An error only describes its message. Positions and function names are added when the driver
 //! raises it, because frames are not complete while compiled code is running.
 
+use super::naming::Culprit;
 use crate::heap::{OutOfMemory, StoreError, Value};
 use crate::number::ArithError;
 
@@ -23,6 +24,13 @@ pub(super) enum Fault {
         number: usize,
         text: Vec<u8>,
     },
+    /// "attempt to `action` a ... value"
+    Type {
+        value: Value,
+        action: &'static str,
+        culprit: Culprit,
+    },
+    NotCallable(Value),
     /// `may_retry`: nothing has changed yet, so the operation can run again after a collection.
     Memory {
         may_retry: bool,

@@ -67,9 +67,19 @@ pub struct Sites {
     /// By the address of the op.
     receivers: FxHashMap<usize, Vec<Receiver>>,
     has_callees: bool,
+    /// How often compiled code was thrown away for being wrong about each instruction.
+    failures: Vec<usize>,
 }
 
 impl Sites {
+    pub fn failures(&self, pc: usize) -> usize {
+        self.failures.iter().filter(|&&failed| failed == pc).count()
+    }
+
+    pub(super) fn count_failure(&mut self, pc: usize) {
+        self.failures.push(pc);
+    }
+
     pub(super) fn forget_dead(&mut self, ops: &mut [Op]) {
         for receivers in self.receivers.values_mut() {
             receivers.retain(|it| !it.metatable.is_some_and(|table| Heap::is_dead(table.object())));
@@ -105,7 +115,7 @@ impl Vm {
     /// `op` belongs to `code`.
     #[inline]
     pub(super) fn note_receiver(&mut self, code: CodeRef, op: &mut Op, receiver: Receiver) {
-        if self.tier.is_enabled() && op.seen & access::MEGAMORPHIC == 0 {
+        if self.tier.is_enabled() && !self.tier.is_running() && op.seen & access::MEGAMORPHIC == 0 {
             self.add_receiver(code, op, receiver);
         }
     }

@@ -45,7 +45,7 @@ pub mod frame_flag {
 }
 
 /// How a frame was called. One word, so that a call writes it with one store.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(4))]
 pub struct Link {
     /// The number of results that the caller takes, or `OPEN`.
@@ -155,6 +155,10 @@ impl Vm {
     pub(super) fn operand<'a>(&self, offset: u16) -> &'a mut Value {
         // SAFETY: the verifier keeps operands inside the frame.
         unsafe { &mut *self.frame().base.byte_add(offset.into()) }
+    }
+
+    pub fn register_value(&self, register: u8) -> Value {
+        self.thread.value_at(self.frame().base.wrapping_add(register.into()))
     }
 
     /// The first slot past the registers.

@@ -646,7 +646,7 @@ impl Vm {
             self.cursor.top = live;
             return Next::SafePoint;
         }
-        self.ask_tier(self.running_code(), Some(op))
+        self.ask_tier(Some(op))
     }
 
     /// Runs a `SetList`.

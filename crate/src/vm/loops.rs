@@ -18,7 +18,7 @@ pub fn last_integer(start: i64, limit: i64, step: i64) -> Option<i64> {
 }
 
 /// The limit of an integer loop as an integer, unless no integer is within it.
-fn integer_limit(limit: Number, step: i64) -> Option<i64> {
+pub fn integer_limit(limit: Number, step: i64) -> Option<i64> {
     let limit = match limit {
         Number::Integer(limit) => return Some(limit),
         Number::Float(limit) if step > 0 => limit.floor(),

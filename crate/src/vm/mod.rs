@@ -14,6 +14,7 @@ mod concat;
 mod coroutine;
 mod driver;
 mod error;
+mod exit;
 pub mod feedback;
 mod fields;
 mod files;
@@ -37,24 +38,26 @@ mod varargs;
 
 pub use arguments::c_string;
 pub use buffer::Buffer;
+pub use call::adjust;
 pub use code::{Code, CodeRef, Template};
 pub use coroutine::CoroutineStatus;
 pub use driver::{Next, Status};
 pub use error::{Error, Result};
+pub use exit::{ExitFrame, ExitReason, Fill, Linkage, SideExit};
 pub use files::{Errno, File, FileSystem, OpenMode};
 pub use frame::{After, Frame, Link, frame_flag};
 pub use hook::{Hook, hook_mask};
 pub use host::{Exit, Host, Shell, TimeZone, request};
 pub use index::Lookup;
 pub use introspect::{Activation, FunctionName};
-pub use loops::last_integer;
+pub use loops::{integer_limit, last_integer};
 pub use naming::{event_of, short_source};
 pub use native::{Builtin, Call, Continuation, Flow, Intrinsic, NativeFn, Outcome, Resumed};
 pub use observer::{Attempt, Moment, Observer, Question, RequirePhase, Sight};
 pub use op::{Op, binary_operation};
 pub use task::Protection;
 pub use thread::{Cursor, MAX_STACK, Thread, ThreadRef};
-pub use tier::{CompiledFn, Tier, TierState, UNWOUND};
+pub use tier::{CompiledFn, NATIVE_ROOM, Tier, TierState, UNWOUND};
 
 use std::any::Any;
 

@@ -1,5 +1,6 @@
 //! What error messages call values, variables and functions.
 
+use super::error::Fault;
 use super::{Activation, Error, LOADED_KEY, Vm, c_string};
 use crate::Version;
 use crate::bytecode::{NameKind, Opcode, Operand, Prototype};
@@ -10,7 +11,7 @@ const MAX_SHORT_SOURCE: usize = 59;
 const MAX_PATH: usize = 4096;
 
 /// Which operand of the running instruction an error is about.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Culprit {
     Unnamed,
     /// The table of a table instruction, or the operand of `#`.
@@ -95,11 +96,11 @@ impl Vm {
     }
 
     #[cold]
-    pub(super) fn type_error(&self, value: Value, action: &str, culprit: Culprit) -> Error {
-        self.type_error_about(value, action, &self.describe(culprit))
+    pub(super) fn type_error(&self, value: Value, action: &'static str, culprit: Culprit) -> Error {
+        Error::new(Fault::Type { value, action, culprit })
     }
 
-    fn type_error_about(&self, value: Value, action: &str, name: &[u8]) -> Error {
+    pub(super) fn type_error_about(&self, value: Value, action: &str, name: &[u8]) -> Error {
         Error::runtime(
             [b"attempt to ", action.as_bytes(), b" a ", self.type_name(value), b" value", name]
                 .concat(),
@@ -107,8 +108,7 @@ impl Vm {
     }
 
     #[cold]
-    pub(super) fn call_error(&mut self, callee: Value) -> Error {
-        self.save_cursor();
+    pub(super) fn call_error(&self, callee: Value) -> Error {
         let name = Activation::at(self.thread, self.depth()).name_of_callee();
         let name = name.map_or_else(Vec::new, |name| parenthesized(name.kind, &name.name));
         self.type_error_about(callee, "call", &name)

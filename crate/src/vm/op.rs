@@ -90,7 +90,7 @@ impl Op {
 
     /// Only for an op with a name, which its code keeps alive.
     #[inline(always)]
-    pub(super) fn name(&self) -> Str {
+    pub fn name(&self) -> Str {
         unsafe { Gc::from_raw(self.word() as _) }
     }
 }

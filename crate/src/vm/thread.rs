@@ -294,7 +294,7 @@ impl Vm {
         let old_len = thread.stack.len() - MARGIN;
         let len = (old_len * 2).clamp(needed, thread.stack_limit()).max(old_len);
         let moved = thread.resize_stack(&mut self.heap, len);
-        self.tier.stack_moved(moved.map_err(|_| Error::memory_without_retry())?);
+        self.tier.stack_moved(thread, moved.map_err(|_| Error::memory_without_retry())?);
         self.cursor = thread.cursor;
         Ok(())
     }

@@ -1,25 +1,31 @@
-//! The door to compiled code.
+//! The door to compiled code, and the calls that compiled code makes.
 //!
 //! Compiled code writes its frames only when it leaves, so nothing may read frames, collect or
-//! interpret while it is on the native stack. Whatever needs to returns a [`Next`] instead, and
-//! every compiled function above the driver then completes its frame and returns [`UNWOUND`].
+//! interpret while it is on the native stack. Whatever needs to sets a [`Next`] instead; then every
+//! compiled function above the driver returns an [`SideExit`], from which its frames are completed.
 #![allow(unsafe_code)]
 
-use super::{CodeRef, Frame, Next, Op, Vm};
+use super::call::{lay_out_arguments, move_down};
+use super::frame_flag::{HIDDEN, NATIVE, TAIL};
+use super::{After, CodeRef, Error, Frame, Link, Next, Op, SideExit, ThreadRef, Vm};
+use crate::bytecode::OPEN;
 use crate::heap::Value;
 
 /// Takes the frame's base, the frame, and how many more frames it may use. Returns the number of
-/// results, which it has put from the slot below the base up, or [`UNWOUND`].
+/// results, which it has put from the frame's origin up; or [`UNWOUND`]; or an [`SideExit::status`].
 pub type CompiledFn = unsafe extern "C" fn(*mut Value, *mut Frame, i32) -> i32;
 
+/// The function has left for the driver, and its frame is complete.
 pub const UNWOUND: i32 = -1;
-/// The engine's stack is small, so deep recursion unwinds into heap frames at this depth.
-const MAX_ROOM: usize = 192;
-const MIN_ROOM: usize = 24;
 /// The frames that a native needs for a call of its own, and its stack use counted as frames.
-const NATIVE_ROOM: i32 = 4;
+pub const NATIVE_ROOM: i32 = 4;
+/// The engine's stack is small, so deep recursion unwinds into heap frames at this depth.
+const MAX_ROOM: usize = 200;
+const MIN_ROOM: usize = 24;
+/// An interpreted callee makes its compiled callers unwind, so it is compiled that much sooner.
+const UNWINDING_HEAT: i32 = 8;
 
-pub trait Tier {
+pub trait Tier: std::any::Any {
     /// Compiled code to go on with from the top frame's next instruction, which has become hot.
     /// `back_edge` is the op that jumped there, if any. The tier sets its heat, or the function's.
     fn code_for(
@@ -31,28 +37,29 @@ pub trait Tier {
 }
 
 pub struct TierState {
-    tier: Option<Box<dyn Tier>>,
+    pub tier: Option<Box<dyn Tier>>,
     is_enabled: bool,
     /// The calls, and the turns of a loop, after which the tier is first asked.
     pub call_heat: i32,
     pub loop_heat: i32,
     /// While compiled code is calling a native, the frames that are left for it; otherwise -1.
-    pub room: i32,
-    /// How far the stack has moved since compiled code was entered, in bytes.
-    pub moved: isize,
+    room: i32,
+    /// The thread in which compiled code was entered, and how far its stack has moved since.
+    pub(super) thread: Option<ThreadRef>,
+    pub(super) moved: isize,
     /// What the driver does once compiled code has unwound.
-    pub next: Next,
+    pub(super) next: Next,
 }
 
 impl Default for TierState {
     fn default() -> Self {
-        let (call_heat, loop_heat) = (i32::MAX, i32::MAX);
         Self {
             tier: None,
             is_enabled: false,
-            call_heat,
-            loop_heat,
+            call_heat: i32::MAX,
+            loop_heat: i32::MAX,
             room: -1,
+            thread: None,
             moved: 0,
             next: Next::Lua,
         }
@@ -78,30 +85,38 @@ impl TierState {
     /// Whether a native under compiled code has the frames to make a call.
     #[inline]
     pub(super) fn allows_call(&self) -> bool {
-        !self.is_running() || (self.room >= 2 * NATIVE_ROOM && self.moved == 0)
+        !self.is_running() || self.room >= 2 * NATIVE_ROOM
     }
 
-    pub(super) fn stack_moved(&mut self, distance: isize) {
-        if self.is_running() {
+    pub(super) fn stack_moved(&mut self, thread: ThreadRef, distance: isize) {
+        if self.is_running() && self.thread == Some(thread) {
             self.moved = self.moved.wrapping_add(distance);
         }
     }
 }
 
 impl Vm {
+    /// Whether the compiled code on the native stack may no longer be right about something.
+    #[inline(always)]
+    fn must_unwind(&self) -> bool {
+        self.tier.moved != 0 || self.heap.has_invalidated
+    }
+
     /// The top frame is about to start a function whose heat has run out.
     #[inline]
     pub(super) fn enter_hot_function(&mut self, mut code: CodeRef) -> Next {
         code.heat = 0;
         match code.entry {
-            Some(entry) if !self.is_observed => self.run_compiled(entry),
-            _ => self.ask_tier(code, None),
+            _ if self.is_observed => Next::Lua,
+            Some(entry) => self.run_compiled(entry),
+            None => Next::Hot,
         }
     }
 
     /// The top frame is at the head of a hot loop, or at the start of a hot function.
-    pub(super) fn ask_tier(&mut self, mut code: CodeRef, back_edge: Option<&mut Op>) -> Next {
-        if self.is_observed || self.tier.is_running() {
+    pub(super) fn ask_tier(&mut self, back_edge: Option<&mut Op>) -> Next {
+        let mut code = self.running_code();
+        if self.is_observed {
             return Next::Lua;
         }
         let Some(mut tier) = self.tier.tier.take() else {
@@ -113,31 +128,47 @@ impl Vm {
         entry.map_or(Next::Lua, |entry| self.run_compiled(entry))
     }
 
+    #[inline]
     fn run_compiled(&mut self, entry: CompiledFn) -> Next {
         let outer_room = self.tier.room;
         let room = if self.tier.is_running() {
-            if self.tier.moved != 0 {
+            if self.must_unwind() {
                 return Next::Lua;
             }
-            outer_room - NATIVE_ROOM
+            outer_room - 1
         } else {
             if self.reserve_frames(MIN_ROOM).is_err() {
                 return Next::Lua;
             }
+            (self.tier.thread, self.tier.moved) = (Some(self.thread), 0);
+            self.heap.has_invalidated = false;
             let free = self.cursor.frames_end as usize - self.cursor.frame as usize;
-            self.tier.moved = 0;
             (free / size_of::<Frame>() - 1).min(MAX_ROOM) as i32
         };
         let (frame, base) = (self.cursor.frame, self.frame().base);
+        let origin = self.frame().origin();
         self.tier.room = room.max(0);
         // SAFETY: the tier compiled `entry` for this frame's function and position.
-        let count = unsafe { entry(base, frame, room) };
+        let count = unsafe { self.completing(entry(base, frame, room), base, frame) };
         self.tier.room = outer_room;
         if count == UNWOUND {
             return self.tier.next;
         }
         self.cursor.frame = frame;
-        self.leave(base.wrapping_sub(1), count as usize)
+        self.leave(origin, count as usize)
+    }
+
+    /// Turns what a compiled function returned into a count or [`UNWOUND`].
+    ///
+    /// # Safety
+    /// The function was called with `base` and `frame`.
+    #[inline(always)]
+    pub unsafe fn completing(&mut self, status: i32, base: *mut Value, frame: *mut Frame) -> i32 {
+        if status < UNWOUND {
+            unsafe { self.complete(SideExit::of(status), base, frame) };
+            return UNWOUND;
+        }
+        status
     }
 
     /// Runs `call`, which is a native's, with the frames that it uses taken off `room`.
@@ -151,4 +182,128 @@ impl Vm {
         self.tier.room = room;
         next
     }
+
+    /// The compiled code of a callee whose frame is sure to fit.
+    #[inline(always)]
+    fn ready_entry(&self, function: Value, top: *mut Value) -> Option<(CodeRef, CompiledFn)> {
+        let code = function.as_closure()?.code();
+        let extra = if code.is_vararg { usize::from(code.parameters) + 1 } else { 0 };
+        let fits =
+            top.wrapping_add(extra).wrapping_byte_add(code.frame_size) <= self.cursor.stack_end;
+        Some((code, code.entry.filter(|_| fits)?))
+    }
+
+    /// A call from compiled code, whose results start at `origin`. Gives a count or [`UNWOUND`].
+    ///
+    /// # Safety
+    /// The function and `count` arguments are at `origin`; `frame` and `room` more are free.
+    #[inline(always)]
+    pub unsafe fn call_from_compiled(
+        &mut self,
+        origin: *mut Value,
+        count: usize,
+        frame: *mut Frame,
+        room: i32,
+    ) -> i32 {
+        unsafe {
+            let Some((code, entry)) = self.ready_entry(*origin, origin.add(1 + count)) else {
+                return self.call_through_vm(origin, count, frame, room, None);
+            };
+            let (base, shift) = lay_out_arguments(code, origin, count);
+            ((*frame).link, (*frame).count) = (Link::new(OPEN, After::Plain), shift);
+            self.completing(entry(base, frame, room), base, frame)
+        }
+    }
+
+    /// As `call_from_compiled`, for any callee. `native` is the function, if it is known to be one.
+    ///
+    /// # Safety
+    /// As for `call_from_compiled`.
+    #[inline(always)]
+    pub unsafe fn call_through_vm(
+        &mut self,
+        origin: *mut Value,
+        count: usize,
+        frame: *mut Frame,
+        room: i32,
+        native: Option<super::NativeFn>,
+    ) -> i32 {
+        let (outer_room, caller) = (self.tier.room, frame.wrapping_sub(1));
+        let link = Link::new(OPEN, After::Plain);
+        (self.tier.room, self.cursor.top) = (room, origin.wrapping_add(1 + count));
+        let next = match native {
+            Some(function) => {
+                let link = Link { flags: NATIVE, ..link };
+                let (base, pc) = (origin.wrapping_add(1), std::ptr::null_mut());
+                self.cursor.frame = frame;
+                *self.frame() = Frame { link, count: count as u32, results: origin, base, pc };
+                self.run_native(function)
+            }
+            None => self.call_unknown(caller, origin, count),
+        };
+        self.tier.room = outer_room;
+        let has_returned = next == Next::Lua && self.cursor.frame == caller;
+        if has_returned && !self.must_unwind() && self.heap.fuel.left >= -MAX_FUEL_DEBT {
+            return ((self.cursor.top as usize - origin as usize) / size_of::<Value>()) as i32;
+        }
+        self.begin_unwinding(next, has_returned.then_some(origin));
+        UNWOUND
+    }
+
+    #[inline(never)]
+    fn call_unknown(&mut self, caller: *mut Frame, origin: *mut Value, count: usize) -> Next {
+        self.cursor.frame = caller;
+        // `call` places the results by the caller's base, which is written again if it is needed.
+        self.frame().base = origin;
+        if let Some(closure) = self.top_values(count + 1)[0].as_closure() {
+            closure.code().heat -= UNWINDING_HEAT;
+        }
+        self.call(count, None, Link::new(OPEN, After::Plain))
+    }
+
+    /// `returned` is the origin of a callee that has returned all the same. Its results get a frame
+    /// again, so that the driver can deliver them as its caller's exit says.
+    #[cold]
+    fn begin_unwinding(&mut self, next: Next, returned: Option<*mut Value>) {
+        self.tier.next = next;
+        if let Some(origin) = returned {
+            let results = origin.wrapping_byte_offset(self.tier.moved);
+            let count = ((self.cursor.top as usize - results as usize) / size_of::<Value>()) as u32;
+            let link = Link { flags: NATIVE | HIDDEN, ..Link::new(OPEN, After::Plain) };
+            self.cursor.frame = self.cursor.frame.wrapping_add(1);
+            *self.frame() = Frame { link, count, results, base: results, pc: std::ptr::null_mut() };
+            self.tier.next = Next::Finish;
+        } else if next == Next::Raise && !self.frame().has(NATIVE) {
+            self.error = self.error.take().map(Error::without_retry);
+        }
+    }
+
+    /// A tail call from compiled code, or `None` if the interpreter has to make it.
+    ///
+    /// # Safety
+    /// The function and `count` arguments are at `source`, in `frame`, whose origin is `origin`.
+    #[inline(always)]
+    pub unsafe fn tail_call_from_compiled(
+        &mut self,
+        source: *mut Value,
+        count: usize,
+        origin: *mut Value,
+        frame: *mut Frame,
+        room: i32,
+    ) -> Option<i32> {
+        unsafe {
+            let Some((code, entry)) = self.ready_entry(*source, origin.add(1 + count)) else {
+                (*source).as_closure()?.code().heat -= UNWINDING_HEAT;
+                return None;
+            };
+            move_down(source, origin, count + 1);
+            let (base, shift) = lay_out_arguments(code, origin, count);
+            (*frame).link.flags |= TAIL;
+            ((*frame).link.indirections, (*frame).count) = (0, shift);
+            Some(self.completing(entry(base, frame, room - 1), base, frame))
+        }
+    }
 }
+
+/// Compiled code checks fuel in loops and on entry, so a stretch of costly natives must not.
+const MAX_FUEL_DEBT: i32 = 50_000;

@@ -112,6 +112,14 @@ impl Vm {
         match *error.0 {
             Fault::Value(value) | Fault::Handled(value) => value,
             Fault::Memory { .. } => self.memory_message.into(),
+            Fault::Type { value, action, culprit } => {
+                let error = self.type_error_about(value, action, &self.describe(culprit));
+                self.error_value(error)
+            }
+            Fault::NotCallable(callee) => {
+                let error = self.call_error(callee);
+                self.error_value(error)
+            }
             Fault::InHandler => self.message_value(b"error in error handling"),
             Fault::Message { level, text } => {
                 self.message_value(&[self.position(level), text].concat())

@@ -11,7 +11,7 @@ mod words;
 use super::paced::reserve_results;
 use crate::Version;
 use crate::bytecode;
-use crate::heap::{Allocated, OutOfMemory, Table};
+use crate::heap::{Allocated, OutOfMemory, Table, slice_bytes, start_offset};
 use crate::vm::{Builtin, Call, Error, Intrinsic, Outcome, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
@@ -56,23 +56,9 @@ fn max_size(version: Version) -> u64 {
     if version == Version::Lua54 { i32::MAX as u64 } else { i64::MAX as u64 }
 }
 
-/// The offset at which a range starts. Anything past the end is `len + 1`.
-#[inline]
-fn start_offset(position: i64, len: usize) -> usize {
-    let offset = if position < 0 { len as i64 + position } else { position - 1 };
-    offset.clamp(0, len as i64 + 1) as usize
-}
-
-#[inline]
-fn slice(bytes: &[u8], first: i64, last: i64) -> &[u8] {
-    let len = bytes.len() as i64;
-    let end = if last < 0 { len + last + 1 } else { last }.clamp(0, len);
-    bytes.get(start_offset(first, bytes.len())..end as usize).unwrap_or(&[])
-}
-
 fn byte(mut call: Call) -> Outcome {
     let (bytes, first) = (call.bytes(1)?, call.integer_or(2, 1)?);
-    let bytes = slice(bytes, first, call.integer_or(3, first)?);
+    let bytes = slice_bytes(bytes, first, call.integer_or(3, first)?);
     if let [byte] = *bytes {
         return call.ret(i64::from(byte));
     }
@@ -149,7 +135,7 @@ fn rep(call: Call) -> Outcome {
 
 fn sub(call: Call) -> Outcome {
     let string = call.str(1)?;
-    let part = slice(string.bytes(), call.integer(2)?, call.integer_or(3, -1)?);
+    let part = slice_bytes(string.bytes(), call.integer(2)?, call.integer_or(3, -1)?);
     if part.len() == string.len() {
         return call.ret(string);
     }

@@ -1,0 +1,443 @@
+//! Calls of functions and of metamethods.
+
+use std::mem::offset_of;
+
+use super::emitter::{Emitter, FRAME, ORIGIN, ROOM, VALUE, VOID, at};
+use super::module::helper;
+use super::registers::{Address, PLAIN};
+use super::state::{Open, Operand, Types};
+use crate::bytecode::{OPEN, Opcode};
+use crate::heap::{Closure, Event, Native, Tag, Value};
+use crate::vm::feedback::callee;
+use crate::vm::{After, CodeRef, ExitReason, Frame, Intrinsic, Link, Linkage};
+
+/// How many of a method's usual functions each get a call of their own.
+const MAX_CHOICES: usize = 3;
+
+/// A call whose function and arguments are in their slots. Its results take their place.
+#[derive(Clone, Copy)]
+pub struct CallSite {
+    pub origin: usize,
+    /// The end of the arguments, unless only `Cursor::top` knows it.
+    pub end: Option<usize>,
+    /// How the interpreter would have made the call, and where it would have wanted the results.
+    pub linkage: Linkage,
+    pub is_tail: bool,
+    /// Whether the instruction's feedback is about this call, and a guard may still undo it.
+    pub is_own: bool,
+}
+
+impl CallSite {
+    pub fn plain(origin: usize, end: Option<usize>, wanted: u8) -> Self {
+        let linkage = Linkage { link: Link::new(wanted, After::Plain), results: origin as u16 };
+        Self { origin, end, linkage, is_tail: false, is_own: true }
+    }
+
+    pub fn wanted(&self) -> u8 {
+        self.linkage.link.wanted
+    }
+}
+
+impl Emitter<'_> {
+    pub fn call_instruction(&mut self, origin: usize) {
+        let instruction = self.instruction();
+        let is_tail = instruction.opcode == Opcode::TailCall;
+        let end = self.expect_one_result().or(self.list_end(origin + 1, instruction.b));
+        let site = CallSite::plain(origin, end, if is_tail { OPEN } else { instruction.c });
+        self.call_value(CallSite { is_tail, ..site });
+    }
+
+    /// The last argument of a call is usually a call with one result. Gives the list's end if so.
+    fn expect_one_result(&mut self) -> Option<usize> {
+        let Some(Open::From(first)) = self.state.open else { return None };
+        let producer = self.scope().code.prototype.code[self.scope().pc - 1];
+        if producer.opcode != Opcode::Call || !self.may_guess() {
+            return None;
+        }
+        self.push_word_at(&raw const self.vm.cursor.top);
+        self.push_address(first + 1).i32_ne();
+        self.exit_if();
+        self.write_stored(first, Types::ANY);
+        self.state.open = Some(Open::Slot(first + 1));
+        Some(first + 1)
+    }
+
+    /// Exits unless a register holds a closure of this code.
+    pub fn expect_code(&mut self, slot: usize, code: CodeRef) {
+        if let Some(closure) = code.only_closure.filter(|_| self.may_guess()) {
+            return self.expect_constant(slot, closure.into());
+        }
+        let (closure, address) = (self.read_as(slot, Tag::Closure), self.embed(code.object()));
+        self.push_member(closure, offset_of!(Closure, code)).i32_const(address as i32).i32_ne();
+        self.exit_if();
+        self.state.learn(closure.id, |it| it.facts.code = Some(code));
+    }
+
+    pub fn call_value(&mut self, site: CallSite) {
+        let function = self.peek(site.origin);
+        let choices = function.facts.choices.map(|index| self.choices[usize::from(index)].clone());
+        let is_small =
+            |it: &Value| it.as_closure().is_some_and(|it| self.is_worth_inlining(it.code(), &site));
+        match choices.filter(|it| {
+            it.len() <= MAX_CHOICES && it.iter().any(is_small) && function.constant().is_none()
+        }) {
+            Some(choices) => self.call_one_of(&choices, site),
+            None => self.call_one(site),
+        }
+    }
+
+    fn call_one_of(&mut self, choices: &[Value], site: CallSite) {
+        let done = self.open_label(None);
+        for (index, &choice) in choices.iter().enumerate() {
+            let (otherwise, function, constant) =
+                (self.open_label(None), self.read(site.origin), self.constant(choice));
+            if index + 1 < choices.len() {
+                self.push_pointer(function);
+                self.push_pointer(constant).i32_ne();
+                self.branch(otherwise, true);
+            }
+            self.write(site.origin, constant);
+            self.call_one(site);
+            if self.is_reachable {
+                self.branch(done, false);
+            }
+            self.close_label();
+        }
+        self.list_start = site.origin;
+        self.close_label();
+    }
+
+    fn call_one(&mut self, mut site: CallSite) {
+        let (mut function, op) = (self.peek(site.origin), self.op());
+        let seen = if site.is_own { self.seen() } else { !0 };
+        if function.constant().is_none() && function.facts.code.is_none() {
+            if let Some(code) = op
+                .usual_callee()
+                .filter(|_| seen == callee::LUA && function.may_be(Types::of(Tag::Closure)))
+            {
+                self.expect_code(site.origin, code);
+            } else if seen == callee::NATIVE && function.may_be(Types::of(Tag::Native)) {
+                let native = self.read_as(site.origin, Tag::Native);
+                self.push_member(native, offset_of!(Native, entry))
+                    .i32_const(op.word() as i32)
+                    .i32_ne();
+                self.exit_if();
+            }
+            function = self.peek(site.origin);
+        }
+        let native = function.constant().and_then(Value::as_native);
+        let intrinsic = match native {
+            Some(native) => native.intrinsic(),
+            None if seen == callee::NATIVE && function.is(Types::of(Tag::Native)) => {
+                Intrinsic::ALL[op.small() as usize]
+            }
+            None => Intrinsic::None,
+        };
+        if site.is_own
+            && intrinsic != Intrinsic::None
+            && self.failures() <= 1
+            && self.intrinsic(intrinsic, &site)
+        {
+            return;
+        }
+        if self.insert_call_handler(&mut site) {
+            function = self.peek(site.origin);
+        }
+        if let Some(code) = function.facts.code.filter(|&code| self.is_worth_inlining(code, &site))
+        {
+            return self.inline(code, site);
+        }
+        if site.is_tail && !function.is(Types::of(Tag::Native)) {
+            return self.tail_call(site);
+        }
+        self.call_out(site);
+    }
+
+    /// Makes a call of a known table a call of its `__call` function.
+    fn insert_call_handler(&mut self, site: &mut CallSite) -> bool {
+        let table = self.peek(site.origin).constant().and_then(Value::as_table);
+        let Some((table, end)) = table.zip(site.end).filter(|_| !site.is_tail) else {
+            return false;
+        };
+        let metatable = self.vm.heap.assume_metatable(table, &self.validity);
+        let handler = metatable.and_then(|it| self.assume_handler(it, Event::Call));
+        let Some(closure) = handler.and_then(Value::as_closure) else { return false };
+        let shifted = CallSite { end: Some(end + 1), is_own: false, ..*site };
+        // A frame that is not inlined would not know that it had been called this way.
+        if !self.is_worth_inlining(closure.code(), &shifted) {
+            return false;
+        }
+        (site.origin..end).rev().for_each(|slot| self.copy(slot, slot + 1));
+        let handler = self.constant(closure.into());
+        self.write(site.origin, handler);
+        *site = shifted;
+        site.linkage.link.indirections = 1;
+        true
+    }
+
+    /// Pushes the callee's frame, and the room that is left for it.
+    fn push_frame_and_room(&mut self) {
+        let depth = self.scopes.len() as i32;
+        self.out().local_get(FRAME).i32_const(depth * size_of::<Frame>() as i32).i32_add();
+        self.out().local_get(ROOM).i32_const(depth).i32_sub();
+    }
+
+    /// A real call, through the runtime or of this very function.
+    pub fn call_out(&mut self, site: CallSite) {
+        let CallSite { origin, end, .. } = site;
+        let (function, root) = (self.peek(origin), self.request.code);
+        self.reach(end.unwrap_or(origin) + 1);
+        let is_recursive =
+            function.facts.code == Some(root) && self.request.start.is_none() && !root.is_vararg;
+        let direct_end = end.filter(|_| is_recursive);
+        if let Some(end) = direct_end {
+            self.reach(origin + 1 + usize::from(root.prototype.registers));
+            (end..=origin + usize::from(root.parameters)).for_each(|slot| self.write_nil(slot));
+        }
+        self.state.registers.truncate(end.map_or(usize::MAX, |end| {
+            end.max(direct_end.map_or(0, |_| origin + 1 + usize::from(root.parameters)))
+        }));
+        (origin..self.state.registers.len()).for_each(|slot| self.flush(slot));
+        (0..origin).for_each(|slot| self.evict(slot));
+        self.state.registers.truncate(origin);
+        self.state.open = None;
+
+        if direct_end.is_some() {
+            return self.call_self(site);
+        }
+        self.push_vm();
+        self.push_address(origin);
+        if let Some(end) = end {
+            self.push_word(end - origin - 1);
+        } else {
+            self.push_word_at(&raw const self.vm.cursor.top);
+            self.push_address(origin + 1)
+                .i32_sub()
+                .i32_const(VALUE.trailing_zeros() as i32)
+                .i32_shr_u();
+        }
+        self.push_frame_and_room();
+        self.push_word(site.wanted().into());
+        let is_native = function.is(Types::of(Tag::Native));
+        self.call(if is_native {
+            helper!(call_native(_, _, _, _, _, _))
+        } else {
+            helper!(call(_, _, _, _, _, _))
+        });
+        self.exit_for(ExitReason::Callee(site.linkage));
+        self.after_call(site);
+    }
+
+    fn call_self(&mut self, site: CallSite) {
+        let link = Link::new(OPEN, After::Plain);
+        let frame = self.scopes.len() * size_of::<Frame>();
+        self.out().local_get(FRAME).i64_const(link.wanted.into()).i64_store(at(frame));
+        self.push_address(site.origin + 1);
+        self.push_frame_and_room();
+        let gap = self.gap();
+        self.recursive_calls.push(gap);
+        let status = self.tee();
+        // With enough results there is nothing more to do.
+        let enough = if site.wanted() == OPEN { i32::MAX } else { site.wanted().into() };
+        self.out().i32_const(enough).i32_lt_s().if_(VOID);
+        self.push_vm();
+        self.push_address(site.origin).local_get(status);
+        self.out()
+            .local_get(FRAME)
+            .i32_const(frame as i32)
+            .i32_add()
+            .i32_const(site.wanted().into());
+        self.call(helper!(finish_call(_, _, _, _, _)));
+        self.exit_for(ExitReason::Callee(site.linkage));
+        self.out().end();
+        self.after_call(site);
+    }
+
+    fn after_call(&mut self, site: CallSite) {
+        self.state.forget_layouts();
+        self.state.forget_metatables();
+        self.receive(site.origin, site.wanted());
+    }
+
+    /// A tail call that is not inlined. A native takes no frame's place, so it is called as usual.
+    fn tail_call(&mut self, site: CallSite) {
+        let closure = Types::of(Tag::Closure);
+        if self.peek(site.origin).is(closure) || self.seen() & callee::NATIVE == 0 {
+            self.expect(site.origin, closure);
+            return self.replace_frame(site);
+        }
+        let otherwise = self.open_label(None);
+        self.push_tag_of(site.origin).i32_const(Tag::Native as i32).i32_eq();
+        self.branch(otherwise, true);
+        self.expect(site.origin, closure);
+        self.replace_frame(site);
+        self.close_label();
+        self.expect(site.origin, Types::of(Tag::Native));
+        self.call_out(site);
+    }
+
+    fn replace_frame(&mut self, site: CallSite) {
+        if self.scope().return_label.is_some() {
+            return self.leave_scope_by_call(site);
+        }
+        (0..self.state.registers.len()).for_each(|slot| match slot < site.origin {
+            true => self.evict(slot),
+            false => self.flush(slot),
+        });
+        self.push_vm();
+        self.push_list(site.origin + 1, site.end);
+        self.push_origin();
+        self.out().local_get(FRAME).local_get(ROOM);
+        let status = self.describe_exit(ExitReason::Planned);
+        self.out().i32_const(status);
+        self.call(helper!(tail_call(_, _, _, _, _, _, _))).return_();
+        self.is_reachable = false;
+    }
+
+    /// Pushes where the unit's results go.
+    pub fn push_origin(&mut self) {
+        self.out().local_get(ORIGIN);
+        if self.request.code.is_vararg {
+            self.push_shift();
+            self.out().i32_sub();
+        }
+    }
+
+    /// Calls a metamethod above the registers, and gives the slot of its result.
+    fn call_handler(
+        &mut self,
+        handler: Operand,
+        arguments: &[usize],
+        after: After,
+        target: Option<usize>,
+    ) -> usize {
+        let origin = self.free_slot();
+        self.reach(origin + 1 + arguments.len());
+        self.write(origin, handler);
+        for (index, &argument) in arguments.iter().enumerate() {
+            self.copy(argument, origin + 1 + index);
+        }
+        let link = Link::new(u8::from(target.is_some() || after != After::Handler), after);
+        let linkage = Linkage { link, results: target.unwrap_or(origin) as u16 };
+        let end = Some(origin + 1 + arguments.len());
+        self.call_one(CallSite { origin, end, linkage, is_tail: false, is_own: false });
+        if let Some(target) = target.filter(|_| self.is_reachable) {
+            self.copy(origin, target);
+        }
+        origin
+    }
+
+    /// The handler that the operands' usual metatable has, after exits unless it is theirs.
+    fn usual_handler(&mut self, event: Event, slots: [usize; 2]) -> Option<Operand> {
+        let scope = self.scope();
+        let receivers = scope.code.receivers(scope.pc).to_vec();
+        let is_bare = |it: Operand| it.is(Types::NUMBER);
+        let owner =
+            if is_bare(self.peek(slots[0])) && self.vm.heap.metatable_of(0i64.into()).is_none() {
+                slots[1]
+            } else {
+                slots[0]
+            };
+        let known = self.peek(owner);
+        let metatable = match (known.facts.metatable, &receivers[..]) {
+            (Some(metatable), _) => metatable,
+            (None, [receiver]) if self.may_guess() && known.may_be(Types::TABLE) => {
+                receiver.metatable
+            }
+            _ => return None,
+        };
+        let handler = self.assume_handler(metatable, event).filter(|it| it.is_function())?;
+        self.expect_metatable(owner, metatable);
+        Some(self.constant(handler))
+    }
+
+    /// Has the runtime look for a handler, and exits if there is none.
+    fn find_handler(&mut self, event: Event, slots: [usize; 2]) -> Operand {
+        let operands = slots.map(|slot| self.read(slot));
+        self.push_vm().i32_const(event as i32);
+        operands.into_iter().for_each(|operand| self.push_value(operand));
+        self.push_word(&raw const self.scratch.value as usize);
+        self.call(helper!(find_handler(_, _, _, _, _, _, _)));
+        let address = Address(self.tee(), 0);
+        self.exit_unless();
+        self.load(address, PLAIN, Types::ANY)
+    }
+
+    pub fn call_operator(&mut self, event: Event, slots: [usize; 2], target: usize) {
+        let handler =
+            self.usual_handler(event, slots).unwrap_or_else(|| self.find_handler(event, slots));
+        self.call_handler(handler, &slots, After::Handler, Some(target));
+    }
+
+    /// Ends a comparison that has needed a metamethod before.
+    pub fn compare_by_handler(&mut self, event: Event, slots: [usize; 2]) {
+        let (done, plain) = (self.open_label(None), self.open_label(None));
+        let [left, right] = slots.map(|slot| self.read(slot));
+        // Only two different tables are sure to ask, and other values are left to the runtime.
+        for operand in [left, right] {
+            self.push_tag(operand).i32_const(Tag::Table as i32).i32_ne();
+        }
+        self.out().i32_or();
+        if event == Event::Eq {
+            self.push_pointer(left);
+            self.push_pointer(right).i32_eq().i32_or();
+        }
+        self.branch(plain, true);
+        let handler =
+            self.usual_handler(event, slots).unwrap_or_else(|| self.find_handler(event, slots));
+        let result = self.call_handler(handler, &slots, After::Branch, None);
+        if self.is_reachable {
+            self.not(result, result);
+            self.not(result, result);
+            self.branch(done, false);
+        }
+        self.close_label();
+        let [left, right] = slots.map(|slot| self.read(slot));
+        if event == Event::Eq {
+            self.push_equality(left, right, true);
+        } else {
+            self.push_order(event, left, right);
+        }
+        let answer = self.take_boolean();
+        self.write(result, answer);
+        self.close_label();
+        self.jump_on_types(result, Types::FALSY, self.instruction().c == 0);
+    }
+
+    /// A read that may end at an `__index` function.
+    pub fn index_by_handler(&mut self, object: usize, key: usize, target: usize) {
+        self.access_by_handler(&[object, key], Some(target));
+    }
+
+    /// A write that may end at a `__newindex` function.
+    pub fn store_by_handler(&mut self, object: usize, key: usize, value: usize) {
+        self.access_by_handler(&[object, key, value], None);
+    }
+
+    /// The runtime does the access, or puts a handler in front of the arguments for it.
+    fn access_by_handler(&mut self, slots: &[usize], target: Option<usize>) {
+        let (origin, end) = (self.free_slot(), self.free_slot() + 1 + slots.len());
+        self.reach(end);
+        for (index, &slot) in slots.iter().enumerate() {
+            let operand = self.read(slot);
+            self.store(Address::of_slot(origin + 1 + index), PLAIN, operand);
+        }
+        self.push_vm();
+        self.push_address(origin);
+        self.call(if target.is_some() { helper!(look_up(_, _)) } else { helper!(store(_, _)) });
+        let outcome = self.tee();
+        self.exit_unless();
+        self.state.forget_layouts();
+        (origin..end).for_each(|slot| self.write_stored(slot, Types::ANY));
+        let done = self.open_label(None);
+        self.out().local_get(outcome).i32_const(super::runtime::DONE).i32_eq();
+        self.branch(done, true);
+        let link = Link::new(target.is_some().into(), After::Handler);
+        let linkage = Linkage { link, results: target.unwrap_or(origin) as u16 };
+        self.call_out(CallSite { origin, end: Some(end), linkage, is_tail: false, is_own: false });
+        self.close_label();
+        if let Some(target) = target {
+            self.copy(origin, target);
+        }
+    }
+}

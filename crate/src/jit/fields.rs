@@ -1,0 +1,519 @@
+//! Fields with constant names: by shape, through `__index` chains, or by the interpreter's cache.
+
+use std::mem::offset_of;
+
+use wasm_encoder::ValType;
+
+use super::emitter::{Emitter, VALUE, VOID, at};
+use super::module::helper;
+use super::registers::{Address, PLAIN};
+use super::state::{Operand, Types};
+use crate::bytecode::Opcode;
+use crate::heap::{Event, Header, NO_LAYOUT, Shape, Str, Table, TableData, Tag, Value, flag};
+use crate::vm::Op;
+use crate::vm::feedback::{Receiver, access};
+
+pub const LAYOUT: usize = offset_of!(TableData, layout);
+pub const METATABLE: usize = offset_of!(TableData, metatable);
+const FIELDS: usize = offset_of!(TableData, fields);
+const MAX_CHAIN: usize = 12;
+
+/// How one kind of table answers a read.
+#[derive(Clone, Copy)]
+struct Case {
+    layout: u32,
+    /// The slot that the shape has for the name.
+    index: Option<usize>,
+    /// With no value of its own and this metatable, the table gives this.
+    inherited: Option<(Option<Table>, Value)>,
+}
+
+impl Emitter<'_> {
+    pub fn expect_layout(&mut self, slot: usize, layout: u32) -> Operand {
+        let table = self.read_as(slot, Tag::Table);
+        if table.facts.layout != Some(layout) {
+            self.push_member(table, LAYOUT).i32_const(layout as i32).i32_ne();
+            self.exit_if();
+            self.state.learn(table.id, |it| it.facts.layout = Some(layout));
+        }
+        self.peek(slot)
+    }
+
+    pub fn expect_metatable(&mut self, slot: usize, metatable: Option<Table>) {
+        let table = self.read_as(slot, Tag::Table);
+        if table.facts.metatable != Some(metatable) {
+            self.push_other_metatable(table, metatable);
+            self.exit_if();
+            self.state.learn(table.id, |it| it.facts.metatable = Some(metatable));
+        }
+    }
+
+    fn push_other_metatable(&mut self, table: Operand, metatable: Option<Table>) {
+        let address = metatable.map_or(0, |it| self.embed(it.object()));
+        self.push_member(table, METATABLE).i32_const(address as i32).i32_ne();
+    }
+
+    /// Pushes nonzero if the table's metatable may have a handler for an event that has a bit.
+    pub fn push_may_handle(&mut self, table: Operand, event: Event) {
+        // With no metatable this reads from address 0, which is as harmless as it is meaningless.
+        self.push_member(table, METATABLE);
+        let metatable = self.tee();
+        self.out()
+            .i32_load8_u(at(offset_of!(Header, second)))
+            .i32_const(event.bit().into())
+            .i32_and();
+        self.out().i32_const(0).local_get(metatable).select();
+    }
+
+    /// A metatable's handler, nil included, if that can be assumed.
+    pub fn assume_handler(&mut self, metatable: Option<Table>, event: Event) -> Option<Value> {
+        let Some(metatable) = metatable else { return Some(Value::NIL) };
+        let name = self.vm.heap.event_name(event);
+        self.embed(metatable.object());
+        self.vm.heap.assume_field(metatable, name, &self.validity)
+    }
+
+    /// What `__index` tables give for a name, if that can be assumed.
+    fn assume_inherited(&mut self, mut metatable: Option<Table>, name: Str) -> Option<Value> {
+        for _ in 0..MAX_CHAIN {
+            let handler = self.assume_handler(metatable, Event::Index)?;
+            if handler.is_nil() {
+                return Some(handler);
+            }
+            let table = handler.as_table()?;
+            let value = self.vm.heap.assume_field(table, name, &self.validity)?;
+            if !value.is_nil() {
+                return Some(value);
+            }
+            metatable = self.vm.heap.assume_metatable(table, &self.validity)?;
+        }
+        None
+    }
+
+    /// A field of a known table, if it is the kind of thing that programs set once.
+    fn assume_own(&mut self, table: Table, name: Str) -> Option<Value> {
+        let value = table.get_name(name);
+        if value.is_nil() {
+            // Only a method is worth assuming: data that is absent now is likely to come.
+            self.vm
+                .inherited(table.metatable, |it| it.get_name(name))
+                .filter(|it| it.is_function())?;
+            self.vm.heap.assume_field(table, name, &self.validity)?;
+            let metatable = self.vm.heap.assume_metatable(table, &self.validity)?;
+            return self.assume_inherited(metatable, name);
+        }
+        let is_global = self.instruction().opcode == Opcode::GetUpField;
+        let is_class = |it: Table| it.events() & Event::Index.bit() != 0;
+        let is_library = |it: Table| {
+            it.get_name(name)
+                .as_float()
+                .is_some_and(|it| it.is_infinite() || it == std::f64::consts::PI)
+        };
+        let is_steady = value.is_function()
+            || value.as_table().is_some_and(|it| is_global || is_class(it))
+            || is_library(table);
+        if is_steady { self.vm.heap.assume_field(table, name, &self.validity) } else { None }
+    }
+
+    /// The slot of the table that the instruction indexes.
+    fn indexed_slot(&mut self) -> usize {
+        if !matches!(self.instruction().opcode, Opcode::GetUpField | Opcode::SetUpField) {
+            return self.slot(self.instruction().b);
+        }
+        let table = self.read_variable(
+            (self.seen() & (access::STRING | access::METAMETHOD) == 0).then_some(Tag::Table),
+        );
+        self.temporary(table)
+    }
+
+    /// The kinds of table that feedback says to expect, or none if it is not to be trusted.
+    fn receivers(&mut self, table: Operand) -> Vec<Receiver> {
+        let (op, scope) = (self.op(), self.scope());
+        let mut receivers = scope.code.receivers(scope.pc).to_vec();
+        let cached = Receiver { layout: op.small(), is_own: true, metatable: None };
+        if op.seen & access::DIRECT != 0 && !receivers.contains(&cached) {
+            receivers.push(cached);
+        }
+        if let Some(layout) = table.facts.layout {
+            receivers.retain(|it| it.layout == layout);
+        } else if self.seen() & (access::HASHED | access::MEGAMORPHIC) != 0 {
+            receivers.clear();
+        }
+        if receivers
+            .iter()
+            .any(|it| self.vm.heap.shape(it.layout).is_none() && it.layout != NO_LAYOUT)
+        {
+            receivers.clear();
+        }
+        receivers
+    }
+
+    fn cases(&mut self, table: Operand, name: Str) -> Option<Vec<Case>> {
+        let mut receivers = self.receivers(table);
+        if let (Some(layout), true) = (table.facts.layout, self.failures() <= 1) {
+            let has_slot = self.vm.heap.shape(layout)?.find(name).is_some();
+            match table.facts.metatable {
+                Some(metatable) if metatable.is_none() || !has_slot => {
+                    receivers = vec![Receiver { layout, is_own: false, metatable }];
+                }
+                _ if receivers.is_empty() && has_slot => {
+                    receivers.push(Receiver { layout, is_own: true, metatable: None })
+                }
+                _ => {}
+            }
+        }
+        if let Some(metatable) = table.facts.metatable {
+            receivers.retain(|it| it.is_own || it.metatable == metatable);
+        }
+        let mut cases: Vec<Case> = Vec::new();
+        receivers.sort_by_key(|it| it.is_own);
+        for Receiver { layout, is_own, metatable } in receivers {
+            let index = self.vm.heap.shape(layout)?.find(name);
+            let inherited = if is_own {
+                None
+            } else {
+                Some((metatable, self.assume_inherited(metatable, name)?))
+            };
+            let is_covered =
+                is_own && self.may_guess() && cases.iter().any(|it| it.layout == layout);
+            if !is_covered && (index.is_some() || !is_own) {
+                cases.push(Case { layout, index, inherited });
+            }
+        }
+        Some(cases).filter(|cases| !cases.is_empty() && self.failures() <= 1)
+    }
+
+    pub fn get_field(&mut self, target: usize) {
+        let (slot, name) = (self.indexed_slot(), self.op().name());
+        let value = if name.is_short() { self.find_field(slot, name, target) } else { None };
+        if self.instruction().opcode == Opcode::GetMethod {
+            self.copy(slot, target + 1);
+        }
+        match value {
+            Some(value) => self.write(target, value),
+            None => {
+                let key = self.literal();
+                let key = self.temporary(key);
+                self.index_by_handler(slot, key, target);
+            }
+        }
+    }
+
+    /// `None` if a handler may have to be called.
+    fn find_field(&mut self, slot: usize, name: Str, target: usize) -> Option<Operand> {
+        let (object, seen) = (self.peek(slot), self.seen());
+        if let Some(table) =
+            object.constant().and_then(Value::as_table).filter(|_| self.failures() <= 1)
+            && let Some(value) = self.assume_own(table, name)
+        {
+            return Some(self.constant(value));
+        }
+        if object.is(Types::STRING) || (seen == access::STRING && object.may_be(Types::STRING)) {
+            let metatable = self.vm.heap.metatable_of(name.into());
+            let value = self.assume_inherited(metatable, name).filter(|it| !it.is_nil())?;
+            self.expect(slot, Types::STRING);
+            return Some(self.constant(value));
+        }
+        if self.op().seen & access::METAMETHOD != 0 || !object.may_be(Types::TABLE) {
+            return None;
+        }
+        let expected = self.expected_tag(target);
+        if seen & access::STRING == 0 || object.is(Types::TABLE) {
+            let table = self.read_as(slot, Tag::Table);
+            if let Some(cases) = self.cases(table, name) {
+                return Some(self.read_by_shape(slot, &cases, expected));
+            }
+        }
+        let address = self.find_through_cache(slot);
+        Some(self.load_expected(address, expected, Types::ANY))
+    }
+
+    pub fn load_expected(
+        &mut self,
+        address: Address,
+        expected: Option<Tag>,
+        types: Types,
+    ) -> Operand {
+        match expected {
+            Some(tag) => self.load_as(address, PLAIN, tag),
+            None => self.load(address, PLAIN, types),
+        }
+    }
+
+    /// Reads a value, after an exit if it is nil.
+    pub fn load_present(&mut self, address: Address, expected: Option<Tag>) -> Operand {
+        let value = self.load_expected(address, expected, Types::ANY.without(Types::NIL));
+        if expected.is_none() {
+            self.push_tag(value);
+            self.exit_unless();
+        }
+        value
+    }
+
+    fn field_address(&mut self, table: Operand, index: usize) -> Address {
+        self.push_member(table, FIELDS);
+        Address(self.keep(ValType::I32), index * VALUE)
+    }
+
+    fn read_by_shape(&mut self, slot: usize, cases: &[Case], expected: Option<Tag>) -> Operand {
+        if let [Case { layout, index, inherited }] = *cases
+            && (index.is_none() || inherited.is_none_or(|(_, value)| value.is_nil()))
+        {
+            let table = self.expect_layout(slot, layout);
+            if let Some((metatable, _)) =
+                inherited.filter(|_| index.is_none() || expected.is_none())
+            {
+                self.expect_metatable(slot, metatable);
+            }
+            let Some(index) = index else {
+                return self.constant(inherited.map(|(_, value)| value).into());
+            };
+            let address = self.field_address(table, index);
+            return match inherited {
+                Some(_) => self.load_expected(address, expected, Types::ANY),
+                None => self.load_present(address, expected),
+            };
+        }
+        let table = self.read(slot);
+        let constants: Vec<Value> = cases
+            .iter()
+            .filter_map(|it| it.inherited.filter(|_| it.index.is_none()))
+            .map(|it| it.1)
+            .collect();
+        let is_constant = constants.len() == cases.len();
+        let is_one_tag = is_constant
+            && constants.iter().all(|it| it.tag() == constants[0].tag() && it.tag().is_object());
+        let result = if is_one_tag { None } else { Some(self.variable(Types::ANY)) };
+        let pointer = self.local(ValType::I32);
+        self.push_member(table, LAYOUT);
+        let layout = self.keep(ValType::I32);
+        self.out().block(VOID);
+        for case in cases {
+            self.out()
+                .block(VOID)
+                .local_get(layout)
+                .i32_const(case.layout as i32)
+                .i32_ne()
+                .br_if(0);
+            if let (Some(index), Some(result)) = (case.index, result) {
+                self.push_member(table, FIELDS).local_tee(pointer).i64_load(at(index * VALUE));
+                self.push_tag_at(Address(pointer, index * VALUE), PLAIN);
+                self.set_locals(result);
+                self.push_tag(result).br_if(1);
+            }
+            if let Some((metatable, value)) = case.inherited {
+                self.push_other_metatable(table, metatable);
+                self.out().br_if(0);
+                let value = self.constant(value);
+                if let Some(result) = result {
+                    self.push_bits(value);
+                    self.push_tag(value);
+                    self.set_locals(result);
+                } else {
+                    self.push_pointer(value).local_set(pointer);
+                }
+                self.out().br(1);
+            }
+            self.out().end();
+        }
+        self.out().i32_const(1);
+        self.exit_if();
+        self.out().end();
+        let mut distinct: Vec<Value> = Vec::new();
+        for value in constants {
+            if !distinct.iter().any(|it| it.tag() == value.tag() && it.bits() == value.bits()) {
+                distinct.push(value);
+            }
+        }
+        match (result, &distinct[..]) {
+            (_, &[only]) if is_constant => self.constant(only),
+            (Some(result), _) => result,
+            (None, _) => {
+                let mut result = self.operand(
+                    Types::of(distinct[0].tag()),
+                    super::state::Place::Pointer(pointer),
+                    None,
+                );
+                result.facts.choices = Some(self.choices.len() as u16);
+                self.choices.push(distinct);
+                result
+            }
+        }
+    }
+
+    /// Opens a block, and leaves it with the slot's address in the local if the op's cache has it.
+    fn try_cache(&mut self, table: Operand) -> Address {
+        let op = &raw const self.scope().code.ops()[self.scope().pc] as usize;
+        self.out().block(VOID).block(VOID);
+        if !table.is(Types::TABLE) {
+            self.push_tag(table).i32_const(Tag::Table as i32).i32_ne().br_if(0);
+        }
+        self.push_member(table, LAYOUT)
+            .i32_const(0)
+            .i32_load(at(op + Op::SMALL_OFFSET))
+            .i32_ne()
+            .br_if(0);
+        self.push_member(table, FIELDS)
+            .i32_const(0)
+            .i32_load16_u(at(op + offset_of!(Op, c)))
+            .i32_add();
+        Address(self.tee(), 0)
+    }
+
+    fn push_op(&mut self) {
+        let code = self.scope().code;
+        self.push_vm().i32_const(code.address() as i32);
+        self.push_word(&raw const code.ops()[self.scope().pc] as usize);
+    }
+
+    fn find_through_cache(&mut self, slot: usize) -> Address {
+        let object = self.read(slot);
+        let address = self.try_cache(object);
+        self.out().i32_load8_u(at(Value::TAG_OFFSET)).br_if(1).end();
+        self.push_op();
+        self.push_value(object);
+        self.push_word(&raw const self.scratch.value as usize);
+        self.call(helper!(get_field(_, _, _, _, _, _))).local_tee(address.0);
+        self.exit_unless();
+        self.out().end();
+        address
+    }
+
+    pub fn set_field(&mut self, source: usize) {
+        let (slot, name) = (self.indexed_slot(), self.op().name());
+        if self.op().seen & access::METAMETHOD != 0 || !name.is_short() {
+            let key = self.literal();
+            let key = self.temporary(key);
+            return self.store_by_handler(slot, key, source);
+        }
+        let value = self.read(source);
+        let table = self.read_as(slot, Tag::Table);
+        let mut layouts: Vec<u32> = self.receivers(table).iter().map(|it| it.layout).collect();
+        layouts.sort_unstable();
+        layouts.dedup();
+        if let Some(layout) = table.facts.layout {
+            layouts = vec![layout];
+        }
+        let shapes: Option<Vec<&Shape>> =
+            layouts.iter().map(|&layout| self.vm.heap.shape(layout)).collect();
+        let shapes = shapes.filter(|_| self.failures() <= 1).unwrap_or_default();
+        let indexes: Option<Vec<usize>> = shapes.iter().map(|shape| shape.find(name)).collect();
+        match (&shapes[..], indexes.as_deref()) {
+            (&[shape], Some(&[index])) => {
+                let table = self.expect_layout(slot, shape.id);
+                let address = self.field_address(table, index);
+                self.overwrite(table, address, value);
+            }
+            (&[_, _, ..], Some(indexes)) => {
+                let offset = self.local(ValType::I32);
+                self.out().block(VOID);
+                for (shape, index) in shapes.iter().zip(indexes) {
+                    self.push_word(index * VALUE).local_set(offset);
+                    self.push_member(table, LAYOUT).i32_const(shape.id as i32).i32_eq().br_if(0);
+                }
+                self.out().i32_const(1);
+                self.exit_if();
+                self.out().end();
+                self.push_member(table, FIELDS).local_get(offset).i32_add().local_set(offset);
+                self.overwrite(table, Address(offset, 0), value);
+            }
+            (&[shape], None)
+                if (!value.may_be(Types::NIL) || (self.may_guess() && !value.is(Types::NIL)))
+                    && let Some(next) = self.vm.heap.next_shape(shape, name, false) =>
+            {
+                self.add_field(slot, next, value)
+            }
+            _ => self.store_through_cache(table, value),
+        }
+    }
+
+    fn overwrite(&mut self, table: Operand, address: Address, value: Operand) {
+        // The tag and the watch are read together: only an unwatched value needs no second look.
+        let marks = at(address.1 + Value::TAG_OFFSET);
+        if table.facts.metatable != Some(None) {
+            self.out()
+                .local_get(address.0)
+                .i32_load16_u(marks)
+                .i32_const(1)
+                .i32_sub()
+                .i32_const(255)
+                .i32_ge_u();
+            self.out().if_(VOID).local_get(address.0).i32_load16_u(marks);
+            self.push_may_handle(table, Event::NewIndex);
+            self.out().i32_or();
+            self.exit_if();
+            self.out().end();
+        } else if !table.facts.is_fresh {
+            self.out().local_get(address.0).i32_load16_u(marks).i32_const(255).i32_gt_u();
+            self.exit_if();
+        }
+        self.store(address, PLAIN, value);
+        self.barrier(table, value);
+    }
+
+    fn add_field(&mut self, slot: usize, next: &'static Shape, value: Operand) {
+        let (table, index) = (self.expect_layout(slot, next.parent), usize::from(next.len) - 1);
+        if value.may_be(Types::NIL) {
+            self.push_tag(value);
+            self.exit_unless();
+        }
+        let handler = table.facts.metatable.and_then(|it| self.assume_handler(it, Event::NewIndex));
+        if !handler.is_some_and(Value::is_nil) {
+            self.push_may_handle(table, Event::NewIndex);
+            self.exit_if();
+        }
+        if !table.facts.is_fresh {
+            self.push_flag(table, flag::WATCHED);
+            self.exit_if();
+        }
+        self.push_pointer(table)
+            .i32_load8_u(at(offset_of!(Header, first)))
+            .i32_const(index as i32)
+            .i32_eq()
+            .if_(VOID);
+        self.push_vm();
+        self.push_pointer(table).i32_const(&raw const *next as i32);
+        self.call(helper!(grow_slots(_, _, _)));
+        self.exit_unless();
+        self.out().end();
+
+        let address = self.field_address(table, index);
+        self.store_bits(address, value);
+        // The wider store clears the watch.
+        self.out().local_get(address.0);
+        self.push_tag(value).i32_store(at(address.1 + Value::TAG_OFFSET));
+        self.push_pointer(table)
+            .i64_const((&raw const *next as i64) << 32 | i64::from(next.id))
+            .i64_store(at(LAYOUT));
+        if next.events != 0 {
+            self.push_pointer(table)
+                .i32_const(next.events.into())
+                .i32_store8(at(offset_of!(Header, second)));
+        }
+        self.barrier(table, value);
+        for operand in self.state.operands().filter(|it| it.facts.layout == Some(next.parent)) {
+            operand.facts.layout = (operand.id == table.id).then_some(next.id);
+        }
+    }
+
+    fn store_through_cache(&mut self, table: Operand, value: Operand) {
+        let address = self.try_cache(table);
+        self.out()
+            .i32_load16_u(at(Value::TAG_OFFSET))
+            .i32_const(1)
+            .i32_sub()
+            .i32_const(255)
+            .i32_ge_u()
+            .br_if(0);
+        self.store(address, PLAIN, value);
+        self.barrier(table, value);
+        self.out().br(1).end();
+        self.push_op();
+        self.push_pointer(table);
+        self.push_value(value);
+        self.call(helper!(put_field(_, _, _, _, _, _)));
+        self.exit_unless();
+        self.out().end();
+        self.state.forget_layouts();
+    }
+}
