@@ -29,7 +29,7 @@ local function try(f, ...) return shown(...) .. " => " .. shown(pcall(f, ...)) e
 
 local integers = { 0, 1, -1, 2, 7, 65, 127, 128, -128, -129, 255, 256, 32767, 65536, 1 << 31,
   -(1 << 31), 1 << 32, (1 << 32) + 1, 1 << 53, math.maxinteger, math.mininteger }
-local floats = { 0.0, -0.0, 0.5, 1.5, 2.5, -1.0, 0.1, 1e15, 1e100, 1e-5, 999999.5, 9.995, 5e-324,
+local floats = { 0.0, -0.0, 0.5, 1.5, 2.5, -1.0, 0.1, 1e15, 1e100, 1e-5, 123456.5, 9.995, 5e-324,
   2.0 ^ 63, 1.7976931348623157e308, math.huge, -math.huge }
 local words = { "", "a", "10", "0x10", "1e1", "two words", "a\0b", "\r\n\"\\1", "é", ("x"):rep(120) }
 

@@ -90,14 +90,18 @@ static POWERS: [Wide; STEPS] = {
     table
 };
 
-/// The coefficients start with the highest.
+/// The coefficients start with the highest, in pairs: two short chains of products run side by side.
 #[inline(always)]
 fn polynomial<const N: usize>(x: f64, coefficients: [f64; N]) -> f64 {
-    coefficients[1..].iter().fold(coefficients[0], |total, coefficient| total * x + coefficient)
+    let chain = |first: usize| {
+        (1..N / 2)
+            .fold(coefficients[first], |total, n| total * (x * x) + coefficients[first + 2 * n])
+    };
+    chain(0) * x + chain(1)
 }
 
 /// `x` is positive and normal.
-#[inline]
+#[inline(always)]
 fn wide_ln(x: f64) -> Wide {
     let exponent = (x.to_bits() as i64 - 0.75_f64.to_bits() as i64) >> 52;
     let mantissa = f64::from_bits((x.to_bits() as i64 - (exponent << 52)) as u64);
@@ -105,7 +109,7 @@ fn wide_ln(x: f64) -> Wide {
     let scaled = Wide::product(mantissa, inverse);
     let Wide(r, r_low) = Wide::sum(scaled.0 - 1.0, scaled.1);
     let square = Wide::product(r, -0.5 * r);
-    let series = [11.0, -10.0, 9.0, -8.0, 7.0, -6.0, 5.0, -4.0, 3.0].map(f64::recip);
+    let series = [-10.0, 9.0, -8.0, 7.0, -6.0, 5.0, -4.0, 3.0].map(f64::recip);
     let tail = r * r * r * polynomial(r, series) + r_low * (1.0 - r) + square.1;
     let whole = Wide::sum(exponent as f64 * LN_2.0, coarse.0);
     let fine = Wide::sum(r, square.0);
@@ -114,7 +118,7 @@ fn wide_ln(x: f64) -> Wide {
 }
 
 /// `None` unless the result is well inside the range of normal floats.
-#[inline]
+#[inline(always)]
 fn wide_exp(x: Wide) -> Option<f64> {
     if !(-708.0..709.0).contains(&x.0) {
         return None;

@@ -81,20 +81,37 @@ fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) -> Option<i32> {
 
 /// Writes `d.ddd` and returns the power of ten that goes with it.
 fn write_significand(out: &mut Vec<u8>, value: f64, decimals: usize) -> i32 {
-    let text = format!("{value:.decimals$e}");
-    let (significand, exponent) = text.split_once('e').unwrap_or_default();
-    out.extend(significand.as_bytes());
-    exponent.parse().unwrap_or_default()
+    let _ = write!(out, "{value:.decimals$e}");
+    let mark = out.iter().rposition(|&byte| byte == b'e').unwrap_or(0);
+    let exponent = str::from_utf8(&out[mark + 1..]).ok().and_then(|text| text.parse().ok());
+    out.truncate(mark);
+    exponent.unwrap_or(0)
 }
 
 fn write_general(out: &mut Vec<u8>, value: f64, digits: usize) -> Option<i32> {
     let start = out.len();
-    let exponent = write_significand(out, value, digits - 1);
-    if !(-4..digits as i32).contains(&exponent) {
-        return Some(exponent);
+    if value.fract() == 0.0
+        && (value as u64).checked_ilog10().is_some_and(|log| log < digits.min(15) as u32)
+    {
+        let _ = write!(out, "{}.", value as u64);
+        out.resize(start + digits + 1, b'0');
+        return None;
     }
-    out.truncate(start);
-    write_fixed(out, value, (digits as i32 - 1 - exponent) as usize)
+    let exponent = write_significand(out, value, digits - 1);
+    let places = exponent.unsigned_abs() as usize;
+    match exponent {
+        _ if exponent >= digits as i32 => return Some(exponent),
+        ..-4 => return Some(exponent),
+        0 => {}
+        1.. => out[start + 1..][..=places].rotate_left(1),
+        _ => {
+            if digits > 1 {
+                out.remove(start + 1);
+            }
+            b"0.000"[..=places].iter().rev().for_each(|&byte| out.insert(start, byte));
+        }
+    }
+    None
 }
 
 /// Writes `0xh.hhh` and returns the power of two that goes with it.

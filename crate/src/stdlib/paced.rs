@@ -1,7 +1,7 @@
 //! Library loops that run as plain code, and become a task only when they have to stop.
 
 use super::tostring::to_text;
-use crate::vm::{Call, Error, Flow, Outcome, Result};
+use crate::vm::{Call, Error, Flow, Outcome, Protection, Result};
 
 /// How many bytes a loop may look at in one step.
 pub const STRIDE: usize = 1 << 14;
@@ -38,7 +38,9 @@ fn go_on(call: Call, mut request: Step, mut step: Box<dyn FnMut(Call) -> Result<
             match request {
                 Step::Done(flow) => return Ok(flow),
                 Step::Breathe => call.breathe().await,
-                Step::Call(count) => _ = call.call_slots(count, Some(1)).await,
+                Step::Call(count) => {
+                    _ = call.call_protected(count, Some(1), Protection::None).await
+                }
                 Step::Text(slot) => call.set_slot(slot, to_text(call, call.slot(slot)).await?),
             }
             request = step(call)?;

@@ -346,6 +346,13 @@ impl Vm {
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn push_all<const N: usize>(&mut self, values: [Value; N]) -> Result<()> {
+        self.reserve(N)?;
+        values.into_iter().for_each(|value| self.push_unchecked(value));
+        Ok(())
+    }
+
     /// The top `count` values, which the top frame must have. Good until the stack next grows.
     #[inline]
     pub fn top_values<'a>(&self, count: usize) -> &'a mut [Value] {

@@ -46,7 +46,7 @@ fn ask_right_operand(mut call: Call, event: Event) -> Outcome {
         let (verb, left, right) = (&event.name()[2..], left.type_name(), right.type_name());
         return Err(Error::message(format!("attempt to {verb} a '{left}' with a '{right}'")));
     }
-    [handler, left, right].into_iter().try_for_each(|value| call.push(value))?;
+    call.push_all([handler, left, right])?;
     let mut request = Some(Step::Call(2));
     paced(call, move |call| request.take().map_or_else(|| done(call.ret_top(1)), Ok))
 }

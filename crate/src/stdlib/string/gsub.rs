@@ -111,9 +111,7 @@ impl Substitution {
                 match call.look_up(table, key)? {
                     Lookup::Found(value) => self.put_value(call, value)?,
                     Lookup::Handler { handler, object } => {
-                        [handler, object, key]
-                            .into_iter()
-                            .try_for_each(|value| call.push(value))?;
+                        call.push_all([handler, object, key])?;
                         return Ok(Some(2));
                     }
                 }

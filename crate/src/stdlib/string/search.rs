@@ -69,8 +69,7 @@ fn search(call: Call, mut pattern: Pattern, subject: &'static [u8], caller: Call
         }
         let (range, mut count) = (pattern.range(), 0);
         if caller == Caller::Find {
-            call.push(range.start + 1)?;
-            call.push(range.end)?;
+            call.push_all([(range.start + 1).into(), range.end.into()])?;
             count = 2;
         }
         if count == 0 || pattern.capture_count() > 0 {
@@ -128,8 +127,7 @@ fn next_match(mut call: Call) -> Outcome {
         return call.ret_none();
     }
     // A finalizer could replace the upvalues while the search is paused.
-    call.push(subject)?;
-    call.push(text)?;
+    call.push_all([subject.into(), text.into()])?;
     let mut pattern = Pattern::new(call, text.bytes())?;
     pattern.begin(start as usize, false, (position >= 0).then_some(start as usize));
     search(call, pattern, subject.bytes(), Caller::Iterator)

@@ -5,7 +5,7 @@
 
 use super::{READ_AND_WRITE, list};
 use crate::heap::{Event, Tag, Value};
-use crate::vm::{Call, Error, Outcome, Result, Vm};
+use crate::vm::{Call, Error, Outcome, Protection, Result, Vm};
 
 /// The slots that hold items while Lua runs.
 const PIVOT: usize = 3;
@@ -177,7 +177,7 @@ impl Sorter {
 
     /// Gives the place where the pivot ends up. The items at both ends are already on their sides.
     async fn partition(&self, low: i64, middle: i64, high: i64) -> Result<i64> {
-        let call = self.call;
+        let mut call = self.call;
         self.load(middle, PIVOT).await?;
         self.load(high - 1, LEFT).await?;
         self.store([(middle, LEFT), (high - 1, PIVOT)]).await?;
@@ -192,7 +192,10 @@ impl Sorter {
             let (first, second) = if is_rising { (LEFT, PIVOT) } else { (PIVOT, RIGHT) };
             let (a, b) = (call.slot(first), call.slot(second));
             let is_in_place = if !self.comparator.is_nil() {
-                call.call(self.comparator, [a, b]).await?.is_truthy()
+                // As `Call::call`, with fewer futures to pass through on the way back.
+                call.push_all([self.comparator, a, b])?;
+                _ = call.call_protected(2, Some(1), Protection::None).await;
+                call.pop().is_truthy()
             } else if let Some(is_less) = Vm::raw_order(false, a, b)
                 && !call.spend(2 + a.as_string().map_or(0, |string| string.len() / 64))
             {

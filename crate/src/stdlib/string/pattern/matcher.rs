@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::compile::{CaptureKind, Item, Kind, MAX_CAPTURES, MAX_DEPTH, Mistake, Program};
+use super::set::ByteSet;
 use crate::heap::Value;
 use crate::stdlib::paced::STRIDE;
 use crate::stdlib::string::BYTES_PER_FUEL;
@@ -51,7 +52,7 @@ fn window(bytes: &[u8], start: usize) -> &[u8] {
 
 /// How many bytes a repetition passes over before it has to look at the next item.
 #[inline(always)]
-fn scan(item: &Item, set: &super::set::ByteSet, bytes: &[u8]) -> usize {
+fn scan(item: &Item, set: &ByteSet, bytes: &[u8]) -> usize {
     match item.stop {
         Some(stop) => find_byte(bytes, stop).unwrap_or(bytes.len()),
         None => set.span(bytes),
@@ -85,7 +86,7 @@ impl Matcher {
         let Self { program, choices, marks, passed, nesting, .. } = self;
         let (items, is_deep) = (&program.items[..], program.is_deep);
         let (mut index, mut at, mut work) = (self.item, self.at, 0);
-        let progress = 'run: loop {
+        let progress = loop {
             if work > STRIDE {
                 (self.item, self.at) = (index, at);
                 break Progress::Unfinished;
@@ -181,7 +182,7 @@ impl Matcher {
                 Some(end) => (index + 1, end),
                 None => match backtrack(items, choices, subject, &mut work) {
                     Some(resumption) => resumption,
-                    None => break 'run Progress::Failed,
+                    None => break Progress::Failed,
                 },
             };
         };
