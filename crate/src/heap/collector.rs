@@ -64,6 +64,8 @@ pub(super) struct Collector {
     has_transient: bool,
     marked_pins: usize,
     is_marking: bool,
+    /// The next collection is a full one: see `Heap::expect_allocation`.
+    is_urgent: bool,
     /// This collection must not show: see `Pace::is_incremental`.
     pub is_unseen: bool,
     survivors: usize,
@@ -76,6 +78,15 @@ pub(super) struct Collector {
 impl Heap {
     pub fn wants_collection(&self) -> bool {
         self.space.bytes > self.space.threshold
+    }
+
+    /// For work that cannot be retried: if `size` more bytes would not fit, the next safe point
+    /// frees all that it can.
+    pub fn expect_allocation(&mut self, size: usize) {
+        if !self.has_room(size) {
+            (self.collector.is_urgent, self.space.threshold) = (true, 0);
+            self.fuel.interrupt();
+        }
     }
 
     /// Call after changing `pace`.
@@ -97,6 +108,8 @@ impl Heap {
 
     /// Every object in use must be reachable from `active` or pinned. Says whether a collection ended.
     pub fn collect(&mut self, collection: Collection) -> bool {
+        let is_urgent = std::mem::take(&mut self.collector.is_urgent);
+        let collection = if is_urgent { Collection::Full } else { collection };
         let is_tight = self.space.bytes > self.space.limit / 4 * 3;
         let is_full = collection == Collection::Full;
         let starts_major = collection == Collection::Step

@@ -9,6 +9,9 @@ use crate::heap::{Allocated, MAX_STRING, OutOfMemory, Str, copy_bytes};
 /// A buffer this small is not charged for, and is handed on from one use to the next.
 const FREE_CAPACITY: usize = 1024;
 
+/// Room for a buffer this large is worth a full collection.
+const LARGE_CAPACITY: usize = 1 << 16;
+
 thread_local! {
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
@@ -38,6 +41,10 @@ impl Buffer {
         let charge = capacity - FREE_CAPACITY - self.charged;
         self.call.heap.charge(charge)?;
         self.charged += charge;
+        if capacity >= LARGE_CAPACITY {
+            // It may grow once more, and then become a string.
+            self.call.heap.expect_allocation(capacity.saturating_mul(2));
+        }
         self.bytes.try_reserve_exact(capacity - len).map_err(|_| OutOfMemory)
     }
 
