@@ -1,6 +1,7 @@
 //! Seeded fuzzing. Each test runs for a second, or for `LUNETTE_FUZZ_SECONDS`, starting from the
 //! seed `LUNETTE_FUZZ_SEED`.
 
+mod limits;
 mod state;
 
 use std::panic::catch_unwind;
@@ -83,26 +84,4 @@ fn parser() {
 #[test]
 fn chunk_loader() {
     fuzz_chunks("b");
-}
-
-/// Each of these would take hours, or for ever.
-#[test]
-fn library_loops_run_out_of_fuel() {
-    let endless = [
-        "('a'):rep(50):find(('a*'):rep(20) .. '.b')",
-        "('a'):rep(1e6):match('a-b')",
-        "('('):rep(1e6):gsub('%b()', '')",
-        "('a'):rep(2e6):find(('a'):rep(1e6) .. 'b', 1, true)",
-        "('a'):rep(1e6):gmatch('(a*)%1b')()",
-        "('a'):rep(1e6):gsub('()', ('%0'):rep(1e6))",
-        "table.move({}, 1, 1 << 60, 2)",
-        "table.insert(setmetatable({}, {__len = function() return 1 << 60 end}), 1, 0)",
-        "table.concat(setmetatable({}, {__index = type}), '', 1, 1 << 60)",
-        "table.sort(setmetatable({}, {__len = function() return 1 << 30 end, __index = type, __newindex = type}))",
-    ];
-    for call in endless {
-        let report =
-            run(&format!("return {call}"), Version::Lua55, Limits { slices: 100, ..Limits::NONE });
-        assert_eq!(report, "out of fuel\n", "{call}");
-    }
 }
