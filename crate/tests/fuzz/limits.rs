@@ -64,8 +64,10 @@ fn no_order_makes_sort_quadratic() {
 }
 
 #[test]
-fn a_pattern_has_a_limit_on_its_items() {
+fn a_pattern_has_a_limit_on_its_size() {
     let source = "local text = ('x'):rep(2e5)
-        print(#text:match(('.'):rep(131000)), pcall(string.match, text, ('.'):rep(132000)))";
-    assert_eq!(run(source, Version::Lua55, Limits::NONE), "131000\tfalse\tpattern too complex\n");
+        print(#text:match(('.'):rep(131000)), pcall(string.match, text, ('.'):rep(132000)))
+        print(text:match(('y'):rep(1 << 20)), pcall(string.match, text, '[' .. ('y'):rep(1 << 20)))";
+    let expected = "131000\tfalse\tpattern too complex\nnil\tfalse\tpattern too complex\n";
+    assert_eq!(run(source, Version::Lua55, Limits::NONE), expected);
 }

@@ -10,7 +10,9 @@ pub const MAX_CAPTURES: usize = 32;
 /// Real Lua's limit on the recursion of its matcher.
 pub const MAX_DEPTH: usize = 200;
 /// A longer pattern is too complex. A run of plain text is one item.
-pub const MAX_ITEMS: usize = 1 << 17;
+const MAX_ITEMS: usize = 1 << 17;
+/// Compiling cannot pause, so there is a limit on the bytes too.
+const MAX_LEN: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub enum Mistake {
@@ -121,7 +123,7 @@ impl Program {
     fn parse(&mut self, pattern: &[u8]) -> Parsed<()> {
         let mut rest = pattern;
         while !rest.is_empty() {
-            if self.items.len() > MAX_ITEMS {
+            if self.items.len() > MAX_ITEMS || pattern.len() > MAX_LEN {
                 return Err(Mistake::TOO_COMPLEX);
             }
             let offset = (pattern.len() - rest.len()) as u32;

@@ -11,10 +11,11 @@ impl ByteSet {
     pub const fn ranges(mut bounds: &[u8]) -> Self {
         let mut set = Self::EMPTY;
         while let [first, last, rest @ ..] = bounds {
-            let mut byte = *first as usize;
-            while byte <= *last as usize {
-                set.0[byte / 32] |= 1 << (byte % 32);
-                byte += 1;
+            let mut byte = *first as u32;
+            while byte <= *last as u32 {
+                let end = if (*last as u32) < byte | 31 { *last as u32 } else { byte | 31 };
+                set.0[byte as usize / 32] |= u32::MAX >> (31 - (end - byte)) << (byte % 32);
+                byte = end + 1;
             }
             bounds = rest;
         }
