@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { addInstanceFactory } from "./glue.js";
 import { root, run } from "./run.js";
 
 const quick = process.env.LUNETTE_QUICK === "1";
@@ -18,13 +19,19 @@ const metadata = run("cargo", ["metadata", "--no-deps", "--format-version=1"], {
 const compiled = join(JSON.parse(metadata).target_directory, target, profile, "lunette.wasm");
 
 const hash = createHash("sha256");
-const inputs = [compiled, fileURLToPath(import.meta.url), join(root, "crate/bindgen/src/main.rs")];
+const inputs = [
+  compiled,
+  fileURLToPath(import.meta.url),
+  join(root, "web/build/glue.js"),
+  join(root, "crate/bindgen/src/main.rs"),
+];
 for (const input of inputs) hash.update(readFileSync(input));
 const stamp = hash.digest("hex");
 
 if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
   rmSync(output, { recursive: true, force: true });
   run("cargo", ["run", "-p", "lunette-bindgen", "--profile", "tool", "--", compiled, output]);
+  addInstanceFactory(output);
   if (!quick) {
     const wasm = join(output, "lunette_bg.wasm");
     const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");

@@ -36,6 +36,8 @@ export class Bridge {
   readonly waitingRuns = new Set<Run>();
   /** Those of the latest run that had any, which may have left finalizers behind. */
   latestLimits: Limits | undefined;
+  /** The state may be put back in time, so neither side lets go of what the other has given it. */
+  isRewindable = false;
 
   #state: State | undefined;
   /** A getter that is being converted may use the state too, and then needs another. */
@@ -140,11 +142,17 @@ export class Bridge {
   /** Drops the host values that Lua has. Call it once a reply has been read. */
   forgetUnused(): void {
     // A message that is still being written may name one of them.
-    if (!this.decoder.hasUnused || this.#encoding > 0) return;
+    if (!this.decoder.hasUnused || this.#encoding > 0 || this.isRewindable) return;
     const { state } = this;
     for (let number = state.takeUnused(); number !== undefined; number = state.takeUnused()) {
       this.hostValues.remove(number);
     }
+  }
+
+  /** The memory has been put back to when `draws` random seeds had been given. */
+  rewind(draws: number): void {
+    this.#inputSize = 0;
+    this.services.draws = draws;
   }
 
   free(): void {

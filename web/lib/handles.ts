@@ -182,6 +182,7 @@ export class Handles {
     const handle = this.#create(type, limits);
     new Anchored(handle, { bridge: this.#bridge, number });
     this.#known.set(number, new WeakRef(handle));
+    if (this.#bridge.isRewindable) return handle;
     this.#registry ??= new FinalizationRegistry((dropped) => this.#release(dropped));
     this.#registry.register(handle, number);
     return handle;

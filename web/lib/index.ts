@@ -1,6 +1,11 @@
 export { type Compilation, type CompiledExit, watchCompilations } from "./compilations.ts";
 export { LuaError } from "./error.ts";
 export { isLuaHandle, isLuaTable } from "./handles.ts";
+export { operators } from "./inspect/meta-sentences.ts";
+export { record } from "./inspect/recording.ts";
+export type { RecordOptions } from "./inspect/replay.ts";
+export type * from "./inspect/types.ts";
+export { showKey, showValue } from "./inspect/words.ts";
 export { createLua } from "./lua.ts";
 export type * from "./types.ts";
 export type { Exposed, Float, Multiple } from "./wrappers.ts";

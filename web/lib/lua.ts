@@ -5,6 +5,17 @@ import { LuaError } from "./error.ts";
 import { MemoryFiles } from "./file-map.ts";
 import { Operation } from "./generated/lunette.js";
 import { checkEnvironment, isLuaTable } from "./handles.ts";
+import * as compiler from "./inspect/compiler.ts";
+import { auditTable } from "./inspect/state.ts";
+import { trace } from "./inspect/trace.ts";
+import type {
+  Audit,
+  CompiledFunction,
+  Name,
+  Rewriting,
+  Step,
+  SyntaxProblem,
+} from "./inspect/types.ts";
 import { Convert } from "./protocol.ts";
 import { Run } from "./run.ts";
 import { type Runtime, sharedRuntime } from "./runtime.ts";
@@ -92,6 +103,30 @@ export class LuaState implements Lua {
 
   sandbox(grants: Record<string, unknown> = {}): LuaTable {
     return this.#tableFrom(Operation.Sandbox, { ...grants }, "grants");
+  }
+
+  audit(env: LuaTable): Audit {
+    return auditTable(this.#bridge, env);
+  }
+
+  check(source: string): SyntaxProblem | undefined {
+    return compiler.check(this.#bridge, source);
+  }
+
+  names(source: string): Name[] {
+    return compiler.names(this.#bridge, source);
+  }
+
+  bytecode(source: string): CompiledFunction[] {
+    return compiler.bytecode(this.#bridge, source);
+  }
+
+  rewriteEnv(source: string): Rewriting {
+    return compiler.rewriteEnv(this.#bridge, source);
+  }
+
+  trace(source: Source, options?: RunOptions): Generator<Step, unknown[]> {
+    return trace(this.#bridge, () => this.start(source, options));
   }
 
   close(): void {

@@ -109,6 +109,13 @@ export class Run {
     this.#wake?.();
   }
 
+  /** The memory has been put back to between two slices of this run. */
+  rewind(): void {
+    this.#hasEnded = false;
+    this.#answerKind = Answer.none;
+    this.#answer = this.#exit = undefined;
+  }
+
   /** Runs none of the rest. */
   end(wasCutShort = true): void {
     if (this.#hasEnded) return;

@@ -1,6 +1,6 @@
 // The one WebAssembly instance that all states live in.
 
-import init, { initSync, State } from "./generated/lunette.js";
+import init, { anotherInstance, initSync, State } from "./generated/lunette.js";
 import type { LuaOptions } from "./types.ts";
 import { defaultWasm } from "./wasm-source.ts";
 
@@ -41,4 +41,11 @@ export function sharedRuntime(wasm: LuaOptions["wasm"]): Promise<Runtime> {
     throw error;
   });
   return shared;
+}
+
+/** Another instance, whose whole memory a recording may save and restore. */
+export async function privateRuntime(wasm: LuaOptions["wasm"]): Promise<Runtime> {
+  await sharedRuntime(wasm);
+  const { State, memory } = await anotherInstance();
+  return new Runtime(State, memory);
 }

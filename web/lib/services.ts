@@ -31,7 +31,7 @@ export class Services {
   readonly #shell: Shell | undefined;
   readonly #seed: number | undefined;
   readonly #start = performance.now();
-  #draws = 0;
+  draws = 0;
 
   constructor({ clock = {}, environ, files, shell, seed }: LuaOptions) {
     this.#clock = clock;
@@ -47,7 +47,7 @@ export class Services {
 
   entropy(): number {
     if (this.#seed === undefined) return Math.floor(Math.random() * 2 ** 53);
-    return Number(this.#seed) + 2 ** 32 * this.#draws++;
+    return Number(this.#seed) + 2 ** 32 * this.draws++;
   }
 
   now(): number {

@@ -1,5 +1,14 @@
 // The package's public types.
 
+import type {
+  Audit,
+  CompiledFunction,
+  Name,
+  Rewriting,
+  Step,
+  SyntaxProblem,
+} from "./inspect/types.ts";
+
 export type Async<T> = T | PromiseLike<T>;
 
 /** Text is encoded as UTF-8; bytes are taken as they are. */
@@ -115,6 +124,18 @@ export interface Lua extends Disposable {
   table(contents?: object): LuaTable;
   /** A safe environment to pass as `env`. */
   sandbox(grants?: Record<string, unknown>): LuaTable;
+  /** What a script could reach from an environment, and each way out of it. Runs nothing. */
+  audit(env: LuaTable): Audit;
+  /** The compiler's error, if the source has one. */
+  check(source: string): SyntaxProblem | undefined;
+  /** What each variable's name means, as far as the first error. */
+  names(source: string): Name[];
+  /** Each function's instructions, outer before inner. */
+  bytecode(source: string): CompiledFunction[];
+  /** The same program, with `_ENV.` in front of each global. */
+  rewriteEnv(source: string): Rewriting;
+  /** Runs as it is read, and returns the results. Like `runSync`, it cannot wait. */
+  trace(source: Source, options?: RunOptions): Generator<Step, unknown[]>;
   /** Ends the runs in progress, runs finalizers under the state's limits, and frees everything. */
   close(): void;
 }

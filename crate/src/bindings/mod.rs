@@ -3,10 +3,12 @@
 //! Values cross as messages: JavaScript writes one to a state's input buffer, makes one call, and
 //! reads the reply. `protocol` has the format.
 
+mod allocator;
 mod compilations;
 mod decode;
 mod encode;
 mod files;
+mod inspect;
 mod operations;
 mod protocol;
 mod services;

@@ -31,6 +31,7 @@ pub enum Setting {
 #[wasm_bindgen]
 pub struct State {
     pub(super) engine: Engine,
+    pub(super) tracers: super::inspect::Tracers,
     files: MemoryFiles,
     input: Vec<u8>,
     values: Vec<Value>,
@@ -66,7 +67,14 @@ impl State {
             let (everything, exits) = (has(Setting::CompileEverything), has(Setting::ForceExits));
             super::tier::install(&mut engine.vm, everything, exits);
         }
-        Some(Self { engine, files, input: Vec::new(), values: Vec::new(), reply: Reply::default() })
+        Some(Self {
+            engine,
+            tracers: Vec::new(),
+            files,
+            input: Vec::new(),
+            values: Vec::new(),
+            reply: Reply::default(),
+        })
     }
 
     /// The address of a new input buffer, or 0 if there is no room for it.
@@ -106,7 +114,7 @@ impl State {
         if let Err(refusal) = self.give_answer(run, answer) {
             return self.respond(u32::MAX, &mut |_, _, _, _| Err(refusal));
         }
-        let (progress, spent) = self.engine.resume(run, fuel);
+        let (progress, spent) = self.resume_observing(run, fuel);
         let spent = spent.min(i32::MAX as u64) as u32;
         self.respond(spent, &mut |engine, _, _, reply| {
             describe(engine, run, progress, conversion, spent, reply)

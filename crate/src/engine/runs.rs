@@ -131,6 +131,11 @@ pub mod chore {
 }
 
 impl Engine {
+    /// The main thread of a run.
+    pub fn thread(&self, run: RunId) -> ThreadRef {
+        self.runs.thread(run)
+    }
+
     /// `call` is the function, and then its arguments.
     pub fn begin(&mut self, call: &[Value]) -> Allocated<RunId> {
         let run = self.runs.idle_run(&mut self.vm).map_err(|_| OutOfMemory)?;

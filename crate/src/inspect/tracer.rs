@@ -66,6 +66,9 @@ pub struct Tracer {
     /// All that was written, each piece with its step.
     pub(super) output: Json,
     ticks: u32,
+    /// The chunk and line of the last step, for one that no Lua code has caused.
+    place: (u32, u32),
+    has_failed: bool,
     /// Five numbers for each step: its kind and marks, chunk, line, depth and tick.
     outlines: Vec<u32>,
     /// The function that ran last, by the address of its prototype.
@@ -98,6 +101,8 @@ impl Tracer {
             unwritten: (false, Vec::new()),
             output: Json::default(),
             ticks: 0,
+            place: (0, 0),
+            has_failed: false,
             outlines: Vec::new(),
             running: None,
             thread: (0, 0),
@@ -151,7 +156,7 @@ impl Tracer {
         let marks = marks | self.dispatches.marks();
         self.out.is_muted = !self.pace.detailed.contains(&self.steps);
         self.out.object();
-        let (mut chunk, mut line) = (0, 0);
+        let (mut chunk, mut line) = self.place;
         if let Some((code, pc)) = site {
             let function = self.function(vm, code).clone();
             chunk = function.chunk;
@@ -160,6 +165,7 @@ impl Tracer {
             let span = code.prototype.spans.get(pc).filter(|_| whole_line.is_none());
             function.offsets.write(&mut self.out, "span", span.copied());
         }
+        self.place = (chunk, line);
         let tick = self.ticks.wrapping_add((marks & mark::AFTER != 0).into());
         self.outlines.extend([kind as u32 | marks, chunk, line, depth, tick]);
         self.steps = self.steps.wrapping_add(1);
@@ -304,14 +310,21 @@ impl Tracer {
         self.out.value(vm, "callee", function).list(vm, key, values)
     }
 
+    /// Whether the running native is one that the host uses to start the run or to report its end.
+    fn is_hosts_own(&self, vm: &mut Vm) -> bool {
+        (self.has_failed || (vm.thread().is_main && vm.depth() == 1))
+            && self.out.library.get(vm.frame().function()).is_none()
+    }
+
     fn raise(&mut self, vm: &mut Vm, error: Value) {
         self.dispatches.unfold();
         let thread = vm.thread();
-        let is_caught = !thread.is_main
-            || vm.activations(thread).any(|call| {
-                call.frame().has(frame_flag::PROTECTED)
-                    && self.out.library.get(call.function()).is_some()
-            });
+        // The outermost call is the host's, which only reports the error.
+        let catches =
+            |call: Activation| call.frame().has(frame_flag::PROTECTED) && call.depth() > 1;
+        let is_caught =
+            !thread.is_main || vm.is_finalizing() || vm.activations(thread).any(catches);
+        self.has_failed |= !is_caught;
         self.begin(vm, Kind::Error, 0)
             .value(vm, "value", error)
             .flag("caught", is_caught)
@@ -349,6 +362,7 @@ impl Observer for Tracer {
         self.dispatches.leave_down_to(self.depth(vm));
         match moment {
             Moment::Instruction(code, pc) => self.before_instruction(vm, code, pc),
+            _ if self.is_hosts_own(vm) => {}
             Moment::NativeStart(arguments) => self.start_native(vm, arguments),
             Moment::NativeReturn(values) => self.finish_native(vm, values),
         }
@@ -359,6 +373,7 @@ impl Observer for Tracer {
         self.follow_thread(vm);
         match sight {
             Sight::Entered => self.enter(vm),
+            Sight::Raised(_) if lua_caller(vm).is_none() => {}
             Sight::Raised(error) => self.raise(vm, error),
             Sight::Asked(question, handler) => self.hop(vm, question, handler),
             Sight::Compared(left, right) => self.compare(vm, left, right),

@@ -13,19 +13,37 @@ export interface Roots {
 
 /** By the library's own name for a function, whatever the environment calls it. */
 const RISKS: readonly [RegExp, Finding["kind"], string][] = [
-  [/^debug\.(?!traceback)/, "debug", "The debug library reaches the locals, upvalues and metatables of all code in the state."],
+  [
+    /^debug\.(?!traceback)/,
+    "debug",
+    "The debug library reaches the locals, upvalues and metatables of all code in the state.",
+  ],
   [/^(io\.(?!type)|file:)/, "io", "The io library reads and writes the state's files and streams."],
   [/^os\.(remove|rename|tmpname)/, "os", "It changes the state's files."],
-  [/^os\.(exit|execute|getenv|setlocale)/, "os", "It acts on the host's process, or reads its environment."],
-  [/^load$/, "load", "An unwrapped load gives a new chunk the real globals, and accepts binary chunks."],
+  [
+    /^os\.(exit|execute|getenv|setlocale)/,
+    "os",
+    "It acts on the host's process, or reads its environment.",
+  ],
+  [
+    /^load$/,
+    "load",
+    "An unwrapped load gives a new chunk the real globals, and accepts binary chunks.",
+  ],
   [/^(loadfile|dofile)$/, "load", "It reads any file, and gives its code the real globals."],
-  [/^(require|package\.)/, "require", "Through require and the package library, any module can be had, the real globals too."],
+  [
+    /^(require|package\.)/,
+    "require",
+    "Through require and the package library, any module can be had, the real globals too.",
+  ],
   [/^collectgarbage$/, "collector", "It can stop the collector for the whole state."],
 ];
 
 const GLOBALS_RISK = "These are the real globals: the script can read and replace all of them.";
-const STRINGS_RISK = "Every string in the state shares this metatable, and the script can change it.";
-const LIBRARY_RISK = "This library is shared and writable: the script can replace its functions for all other code.";
+const STRINGS_RISK =
+  "Every string in the state shares this metatable, and the script can change it.";
+const LIBRARY_RISK =
+  "This library is shared and writable: the script can replace its functions for all other code.";
 
 const ROOT = "_ENV";
 
@@ -49,7 +67,13 @@ class Walk {
     for (let next = 0; next < this.nodes.length; next++) {
       this.#visit(next);
       if (next === 0 && strings) {
-        this.nodes.push({ value: { type: "string", text: "" }, path: '("")', parent: 0, via: "any string", links: [] });
+        this.nodes.push({
+          value: { type: "string", text: "" },
+          path: '("")',
+          parent: 0,
+          via: "any string",
+          links: [],
+        });
         this.#inherit(this.nodes.length - 1, strings);
       }
       if (this.#hasGetmetatable) this.#reveal();
@@ -66,7 +90,7 @@ class Walk {
     } else if (value.type === "table") {
       this.nodes[parent]?.links.push({ via, node: known });
     }
-    this.#hasGetmetatable ||= !!value.builtin && /^(debug\.)?getmetatable$/.test(value.name ?? "");
+    this.#hasGetmetatable ||= !!value.builtin && value.name === "getmetatable";
   }
 
   #visit(number: number): void {
@@ -100,7 +124,10 @@ class Walk {
   }
 }
 
-function sharedRisks(state: Opener, roots: Roots): Map<number | undefined, [Finding["kind"], string]> {
+function sharedRisks(
+  state: Opener,
+  roots: Roots,
+): Map<number | undefined, [Finding["kind"], string]> {
   const risks = new Map<number | undefined, [Finding["kind"], string]>();
   const methods = fieldOf(state, roots.strings, "__index");
   const libraries = [...fieldsOf(state, roots.loaded)].map(({ value }) => value);
@@ -125,7 +152,9 @@ export function audit(state: Opener, environment: Seen, roots: Roots): Audit {
     if (!risk) continue;
     // A whole library, or a file with its methods, is one way out and not a dozen.
     const holder = nodes[parent] as AuditNode;
-    const isWhole = parent > 0 && (value.name?.startsWith("file:") || /^(debug|io|package)$/.test(holder.value.name ?? ""));
+    const isWhole =
+      parent > 0 &&
+      (value.name?.startsWith("file:") || /^(debug|io|package)$/.test(holder.value.name ?? ""));
     report(isWhole && holder.path !== ROOT ? parent : number, risk[1], risk[2]);
   }
   for (const [number, target] of written) {

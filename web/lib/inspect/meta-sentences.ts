@@ -52,7 +52,8 @@ function access(step: MetaStep): string {
       : `${mention(object)} is not a table`;
   if (step.handler === "none") {
     const stored = `Lua stores ${mentionWithType(step.value ?? NIL)} in it`;
-    const end = object.type !== "table" ? "it cannot be indexed" : isRead ? "the result is `nil`" : stored;
+    const end =
+      object.type !== "table" ? "it cannot be indexed" : isRead ? "the result is `nil`" : stored;
     return `${miss}, and ${lacks(step)}, so ${end}`;
   }
   const where = `${event} in ${metatableOf(object)}`;
@@ -60,7 +61,8 @@ function access(step: MetaStep): string {
     return `${miss}, so Lua calls the function ${where}${isRead ? "" : ", and stores nothing itself"}`;
   }
   const follows = `${miss}, so Lua follows ${where} to ${mention(target)}`;
-  if (step.cycle) return `${follows}, where it has been already: the tables form a ring, so the search cannot end`;
+  if (step.cycle)
+    return `${follows}, where it has been already: the tables form a ring, so the search cannot end`;
   if (!found) return follows;
   return `${follows}, and ${isRead ? "finds" : "replaces"} ${key} there`;
 }
@@ -73,9 +75,11 @@ function operator(step: MetaStep, symbol: string): string {
     step.hop === 0
       ? `For ${code(`${showValue(step.object)} ${symbol} ${showValue(step.other ?? NIL)}`)}, Lua asks the ${sides[0]} operand`
       : `Then Lua asks the ${sides[1]} operand, ${mention(step.object)}`;
-  if (step.handler !== "none") return `${asks}: ${metatableOf(step.object)} has ${event}, so Lua calls it`;
+  if (step.handler !== "none")
+    return `${asks}: ${metatableOf(step.object)} has ${event}, so Lua calls it`;
   if (step.hop === 0) return `${asks}, but ${lacks(step)}`;
-  const end = step.event === "__eq" ? "two different objects are not equal" : `neither has ${event}`;
+  const end =
+    step.event === "__eq" ? "two different objects are not equal" : `neither has ${event}`;
   return `${asks}, but ${lacks(step)}, so ${end}`;
 }
 
@@ -95,7 +99,8 @@ function other(step: MetaStep): string {
     case "__close":
       return `The variable that holds ${object} goes out of scope${step.other?.type === "nil" ? "" : " because of an error"}, ${has ? `so Lua calls ${where}` : `but ${lacks(step)} any more`}`;
     case "__gc":
-      if (step.deferred) return `The new metatable has ${event}, so ${object} is marked to be finalized`;
+      if (step.deferred)
+        return `The new metatable has ${event}, so ${object} is marked to be finalized`;
       return `Nothing can reach ${object} any more, so the collector calls ${where}`;
     case "__mode": {
       const weak = weakness(step.target.text);
@@ -103,18 +108,23 @@ function other(step: MetaStep): string {
         const entries = step.removed === 1 ? "1 entry" : `${step.removed} entries`;
         return `The collector removes ${entries} from ${object}, because ${event} makes its ${weak} weak`;
       }
-      if (!weak) return `${event} is ${target}, with no "k" or "v", so nothing in ${object} is weak`;
+      if (!weak)
+        return `${event} is ${target}, with no "k" or "v", so nothing in ${object} is weak`;
       return `${event} is ${target}, so the ${weak} of ${object} are weak: it will not keep them alive`;
     }
     case "__tostring":
       if (has) return `To turn ${object} into text, Lua calls ${where}`;
       return `To turn ${object} into text, Lua looks for ${event}, but its metatable has none`;
     case "__name":
-      return `Lua writes ${where}, ${target}, in place of the type of ${object}`;
+      return `The metatable of ${object} has ${event}, so Lua writes ${target} in place of its type`;
     case "__pairs":
-      return has ? `\`pairs\` finds ${where}, and lets it choose how to walk ${object}` : `${object} has no ${event}, so \`pairs\` walks its own fields`;
+      return has
+        ? `\`pairs\` finds ${where}, and lets it choose how to walk ${object}`
+        : `${object} has no ${event}, so \`pairs\` walks its own fields`;
     case "__metatable":
-      return has ? `${event} protects the metatable of ${object}: \`getmetatable\` gives ${target}, and \`setmetatable\` fails` : `The metatable of ${object} has no ${event}, so it is not protected`;
+      return has
+        ? `${event} protects the metatable of ${object}: \`getmetatable\` gives ${target}, and \`setmetatable\` fails`
+        : `The metatable of ${object} has no ${event}, so it is not protected`;
     default: {
       const symbol = { __len: "#", __unm: "-" }[step.event] ?? "~";
       const start = `For ${code(symbol + showValue(step.object))}`;
@@ -131,7 +141,8 @@ export function metaSentence(step: MetaStep): string {
     const end = step.remedy ? `; ${code(step.remedy)} would end it` : "";
     return `${event} triggers itself: it is asked to do the same to ${object} again, which makes a cycle${end}`;
   }
-  if (step.skipped === "same") return `Both sides are ${object}, and an object equals itself, so ${event} is not asked`;
+  if (step.skipped === "same")
+    return `Both sides are ${object}, and an object equals itself, so ${event} is not asked`;
   if (step.skipped) {
     return `${object} and ${mention(step.other ?? NIL)} are not two tables or two userdata, so they differ and ${event} is not asked`;
   }
@@ -149,8 +160,15 @@ export function rawSentence(step: RawStep): string {
     rawset: `stores ${mentionWithType(third)} as ${key} in ${object} itself`,
     rawequal: `finds that ${object} and ${mention(second)} are ${result.text === "true" ? "" : "not "}the same value`,
     rawlen: `measures ${object} itself and gets ${mention(result)}`,
-    next: result.type === "nil" ? `finds no more fields in ${object} itself` : `gives the field ${code(showKey(result))} of ${object} itself`,
+    next:
+      result.type === "nil"
+        ? `finds no more fields in ${object} itself`
+        : `gives the field ${code(showKey(result))} of ${object} itself`,
   }[step.operation];
-  const bypass = step.bypassed ? `, bypassing its ${code(step.event)}` : step.metatable ? ", bypassing its metatable" : "";
+  const bypass = step.bypassed
+    ? `, bypassing its ${code(step.event)}`
+    : step.metatable
+      ? ", bypassing its metatable"
+      : "";
   return `${code(step.operation)} ${does}${bypass}`;
 }

@@ -1,7 +1,15 @@
 // Spells out the `_ENV` in front of each name that the compiler found to be global.
 
 import { Lines } from "./lines.ts";
-import type { Binding, CompiledFunction, FreeName, Instruction, Name, Span } from "./types.ts";
+import type {
+  Binding,
+  CompiledFunction,
+  FreeName,
+  Instruction,
+  Name,
+  Rewriting,
+  Span,
+} from "./types.ts";
 
 const ACCESSES = ["read", "write", "declare"] as const;
 const SCOPES = ["local", "upvalue", "constant", "global", "free"] as const;
@@ -40,11 +48,7 @@ function accessesBySpan(functions: CompiledFunction[]): Map<string, Instruction>
   return new Map(accesses.map((access) => [`${access.span.start}-${access.span.end}`, access]));
 }
 
-export function rewrite(
-  source: string,
-  all: Name[],
-  functions: CompiledFunction[],
-): { source: string; names: FreeName[] } {
+export function rewrite(source: string, all: Name[], functions: CompiledFunction[]): Rewriting {
   const [lines, accesses] = [new Lines(source), accessesBySpan(functions)];
   const names: FreeName[] = [];
   let [text, copied] = ["", 0];

@@ -1,11 +1,22 @@
 // One plain sentence for each step.
 
 import { metaSentence, rawSentence } from "./meta-sentences.ts";
-import type { CallStep, EnvStep, LoadStep, RequireStep, ReturnStep, SearchStep, Seen, Step } from "./types.ts";
+import type {
+  CallStep,
+  EnvStep,
+  LoadStep,
+  RequireStep,
+  ReturnStep,
+  SearchStep,
+  Seen,
+  Step,
+} from "./types.ts";
 import { code, listOf, mention, mentionWithType, quote, shorten, showValue } from "./words.ts";
 
 function environment(value: Seen): string {
-  return value.isGlobals || value.type !== "table" ? mention(value) : `${mention(value)} (not \`_G\`)`;
+  return value.isGlobals || value.type !== "table"
+    ? mention(value)
+    : `${mention(value)} (not \`_G\`)`;
 }
 
 function env(step: EnvStep): string {
@@ -14,7 +25,8 @@ function env(step: EnvStep): string {
   if (step.deferred) return `${start}, which has no ${name} of its own, so its metatable decides`;
   if (step.environment.type !== "table") return `${start}, which cannot be indexed`;
   if (step.access === "write") return `${start}, so ${mentionWithType(step.value)} is stored there`;
-  if (step.found) return `${start}, where it is ${step.value.name === step.name ? `a ${step.value.type}` : mentionWithType(step.value)}`;
+  if (step.found)
+    return `${start}, where it is ${step.value.name === step.name ? `a ${step.value.type}` : mentionWithType(step.value)}`;
   return `${start}, which has no ${name}, so the value is \`nil\``;
 }
 
@@ -42,18 +54,23 @@ function returned(step: ReturnStep): string {
 
 function load(step: LoadStep): string {
   const now = environment(step.environment);
-  if (!step.previous) return `Lua compiles ${code(step.loaded.file)}, and gives it ${now} as its \`_ENV\``;
+  if (!step.previous)
+    return `Lua compiles ${code(step.loaded.file)}, and gives it ${now} as its \`_ENV\``;
   return `The debug library changes the \`_ENV\` of ${mention(step.callee)} from ${mention(step.previous)} to ${now}`;
 }
 
 function search(step: SearchStep): string {
   const [module, path] = [code(quote(step.module)), code(step.path ?? "")];
-  if (step.searcher === "preload") return `\`package.preload\` has ${step.found ? "a" : "no"} loader for ${module}`;
-  if (step.searcher === "custom") return `A searcher that was added to \`package.searchers\` ${step.found ? "has a loader for" : "does not find"} ${module}`;
+  if (step.searcher === "preload")
+    return `\`package.preload\` has ${step.found ? "a" : "no"} loader for ${module}`;
+  if (step.searcher === "custom")
+    return `A searcher that was added to \`package.searchers\` ${step.found ? "has a loader for" : "does not find"} ${module}`;
   if (step.symbol) {
     return `The library ${path} ${step.found ? "has the" : "exists, but has no"} function ${code(step.symbol)}${step.found ? ", which becomes the loader" : ""}`;
   }
-  const gives = `The template ${code(step.template ?? "")} gives ${path}`;
+  const start =
+    step.searcher === "all-in-one" ? "With only the first part of the name, the" : "The";
+  const gives = `${start} template ${code(step.template ?? "")} gives ${path}`;
   if (!step.found) return `${gives}, but there is no such file`;
   return `${gives}, which exists${step.shadows?.length ? `, and so hides ${listOf(step.shadows.map(code))}` : ""}`;
 }
@@ -61,8 +78,10 @@ function search(step: SearchStep): string {
 function required(step: RequireStep): string {
   const [module, value] = [code(quote(step.module)), mentionWithType(step.value)];
   if (step.phase === "loader") return `\`require\` calls the loader with ${module} and ${value}`;
-  if (step.phase === "done") return `\`require\` keeps ${value} in \`package.loaded\` as ${module}, and returns it`;
-  if (step.found) return `\`package.loaded\` already has ${module}, so \`require\` returns ${value} and runs nothing`;
+  if (step.phase === "done")
+    return `\`require\` keeps ${value} in \`package.loaded\` as ${module}, and returns it`;
+  if (step.found)
+    return `\`package.loaded\` already has ${module}, so \`require\` returns ${value} and runs nothing`;
   return `\`package.loaded\` has no ${module} yet, so \`require\` asks each searcher in turn`;
 }
 

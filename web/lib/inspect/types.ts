@@ -1,5 +1,7 @@
 // The public types for looking inside the compiler and the VM.
 
+import type { LuaError } from "../error.ts";
+
 /** Offsets in a source, as a JavaScript string. */
 export interface Span {
   start: number;
@@ -44,6 +46,11 @@ export interface FreeName extends Name {
   /** Where `_ENV.name` is in the rewritten source. */
   rewritten: Span;
   instruction?: Instruction;
+}
+
+export interface Rewriting {
+  source: string;
+  names: FreeName[];
 }
 
 export interface Instruction {
@@ -339,4 +346,33 @@ export interface State {
   /** An object that an earlier step mentioned, ready to open; `undefined` once it is collected. */
   find(value: Seen): Seen | undefined;
   audit(environment: Seen): Audit;
+}
+
+export interface Written {
+  /** The index of the `output` step. */
+  step: number;
+  stream: "stdout" | "stderr";
+  text: string;
+}
+
+/** A run that can be looked at, at any step, in any order. */
+export interface Recording extends Disposable {
+  /** How many steps are known. */
+  readonly length: number;
+  /** "waiting" is for `provideInput`; "full" has reached the most steps that a recording holds. */
+  readonly status: "running" | "waiting" | "finished" | "failed" | "full";
+  /** Why it failed. */
+  readonly error: LuaError | undefined;
+  readonly chunks: readonly Chunk[];
+  readonly output: readonly Written[];
+  /** Runs on until it knows `length` steps, can go no further, or has taken about `budgetMs`. */
+  extend(length: number, budgetMs?: number): void;
+  /** Answers a read of standard input. `null` is its end. */
+  provideInput(text: string | null): void;
+  outline(index: number): Outline;
+  /** The nearest known step that passes the test, looking from `from` itself in one direction. */
+  find(from: number, direction: 1 | -1, test: (outline: Outline) => boolean): Outline | undefined;
+  step(index: number): Step;
+  state(index: number): State;
+  close(): void;
 }

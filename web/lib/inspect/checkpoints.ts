@@ -1,0 +1,73 @@
+// Copies of a WebAssembly memory, which share the pages that did not change between them.
+
+const PAGE_WORDS = 4096;
+const PAGE_BYTES = PAGE_WORDS * 4;
+/** Past this, checkpoints far from the latest one give way. */
+const BUDGET_BYTES = 96 << 20;
+
+interface Page {
+  words: Int32Array;
+  users: number;
+}
+
+export interface Checkpoint<Place> {
+  place: Place;
+  pages: Page[];
+}
+
+function isSame(page: Int32Array, memory: Int32Array, start: number): boolean {
+  for (let index = 0; index < page.length; index++) {
+    if (page[index] !== memory[start + index]) return false;
+  }
+  return true;
+}
+
+/** In order of their ticks. The first is never dropped. */
+export class Checkpoints<Place extends { ticks: number }> {
+  readonly #all: Checkpoint<Place>[] = [];
+  #bytes = 0;
+
+  latest(test: (place: Place) => boolean): Checkpoint<Place> {
+    return this.#all.findLast(({ place }) => test(place)) ?? (this.#all[0] as Checkpoint<Place>);
+  }
+
+  save(place: Place, memory: Int32Array): void {
+    const position = this.#all.findLastIndex((other) => other.place.ticks <= place.ticks) + 1;
+    const earlier = this.#all[position - 1]?.pages ?? [];
+    const pages: Page[] = [];
+    for (let start = 0; start < memory.length; start += PAGE_WORDS) {
+      let page = earlier[pages.length];
+      const end = Math.min(start + PAGE_WORDS, memory.length);
+      if (page?.words.length !== end - start || !isSame(page.words, memory, start)) {
+        page = { words: memory.slice(start, end), users: 0 };
+        this.#bytes += PAGE_BYTES;
+      }
+      page.users++;
+      pages.push(page);
+    }
+    this.#all.splice(position, 0, { place, pages });
+    // A large heap needs room for itself before any is spent on its history.
+    while (this.#bytes > BUDGET_BYTES + memory.byteLength && this.#all.length > 3) {
+      this.#dropOne(place.ticks);
+    }
+  }
+
+  /** `memory` starts where the one that was saved did. */
+  restore({ pages }: Checkpoint<Place>, memory: Int32Array): void {
+    for (const [index, { words }] of pages.entries()) memory.set(words, index * PAGE_WORDS);
+  }
+
+  /** Gaps may widen with their distance from `focus`, where the reader is. */
+  #dropOne(focus: number): void {
+    const ticksAt = (index: number) => this.#all[index]?.place.ticks ?? 0;
+    let [chosen, least] = [1, Number.POSITIVE_INFINITY];
+    for (let index = 1; index < this.#all.length - 1; index++) {
+      const gap = ticksAt(index + 1) - ticksAt(index - 1);
+      const loss = gap / Math.sqrt(Math.abs(focus - ticksAt(index)));
+      if (loss < least) [chosen, least] = [index, loss];
+    }
+    for (const page of this.#all.splice(chosen, 1)[0]?.pages ?? []) {
+      if (--page.users === 0) this.#bytes -= PAGE_BYTES;
+    }
+  }
+}
