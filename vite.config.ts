@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
@@ -15,6 +16,20 @@ export default defineConfig({
   cacheDir: path("node_modules/.vite"),
   resolve: { alias: [{ find: /^lunette$/, replacement: path("web/lib/index.ts") }] },
   build: { outDir: path("dist"), emptyOutDir: true, target: "es2022" },
+  plugins: [
+    VitePWA({
+      injectRegister: "script-defer",
+      manifest: false,
+      workbox: {
+        globPatterns: ["**/*.{html,css,js,wasm,woff2,svg}"],
+        maximumFileSizeToCacheInBytes: 16 * 1024 * 1024,
+        ignoreURLParametersMatching: [/./],
+        navigateFallback: null,
+        clientsClaim: true,
+        inlineWorkboxRuntime: true,
+      },
+    }),
+  ],
   worker: { format: "es" },
   test: {
     root: path("."),

@@ -2,9 +2,13 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { Console } from "./console/console.tsx";
 import { Editor } from "./editor/editor.tsx";
+import { DropZone, Files } from "./files/files.tsx";
+import { Header } from "./header/header.tsx";
+import { LessonPane } from "./lessons/pane.tsx";
 import { Panels } from "./panels.tsx";
-import { narrow } from "./state/view.ts";
-import { StepBar, StepControls } from "./stepper/index.tsx";
+import { lessonId } from "./state/project.ts";
+import { narrow, sidebarOpen } from "./state/view.ts";
+import { StepBar } from "./stepper/index.tsx";
 import { dialog } from "./ui/dialog.tsx";
 import { Notices } from "./ui/notices.tsx";
 import { Splitter } from "./ui/splitter.tsx";
@@ -12,14 +16,22 @@ import { Splitter } from "./ui/splitter.tsx";
 const panelShare = signal(47);
 const consoleShare = signal(30);
 
+function Sidebar(): JSX.Element {
+  return (
+    <aside class={lessonId.value ? "sidebar with-lesson" : "sidebar"}>
+      {lessonId.value && <LessonPane key={lessonId.value} id={lessonId.value} />}
+      <Files />
+    </aside>
+  );
+}
+
 export function App(): JSX.Element {
   const shares = { "--panels": `${panelShare.value}%`, "--console": `${consoleShare.value}%` };
   return (
     <div class="app" style={shares}>
-      <header class="header">
-        <StepControls />
-      </header>
+      <Header />
       <div class="body">
+        {sidebarOpen.value && <Sidebar />}
         <main class="workspace">
           <StepBar />
           <div class="columns">
@@ -28,7 +40,7 @@ export function App(): JSX.Element {
               {!narrow.value && (
                 <>
                   <Splitter label="Height of the console" share={consoleShare} stacked />
-                  <section class="pane console-pane">
+                  <section class="pane console-pane" aria-label="Output">
                     <Console />
                   </section>
                 </>
@@ -41,6 +53,7 @@ export function App(): JSX.Element {
       </div>
       {dialog.value}
       <Notices />
+      <DropZone />
     </div>
   );
 }

@@ -2,11 +2,22 @@ import "./tokens.css";
 import "./base.css";
 import "./layout.css";
 import "./ui/ui.css";
+import "./header/header.css";
+import "./files/files.css";
 import "./editor/editor.css";
+import "./console/console.css";
+import "./lessons/lessons.css";
 import { render } from "preact";
 import { App } from "./app.tsx";
-import { project } from "./state/project.ts";
-import { welcome } from "./storage/welcome.ts";
+import { onShortcut } from "./header/header.tsx";
+import { embedded } from "./state/view.ts";
+import { startAutosave } from "./storage/autosave.ts";
+import { followAddress } from "./storage/navigation.ts";
 
-project.value = welcome;
-render(<App />, document.body);
+// No top-level await: the lessons' code imports this module, and would wait for it forever.
+void followAddress().then(() => {
+  if (!embedded) startAutosave();
+  addEventListener("popstate", followAddress);
+  addEventListener("keydown", onShortcut);
+  render(<App />, document.body);
+});

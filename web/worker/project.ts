@@ -31,3 +31,6 @@ export const luaOptions = ({ files, version, environ }: Project): LuaOptions => 
   version,
   environ,
 });
+
+export const otherVersion = (version: LuaVersion): LuaVersion =>
+  version === "5.5" ? "5.4" : "5.5";

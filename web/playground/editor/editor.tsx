@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { baseName } from "../files/paths.ts";
 import { decode, usesCrlf } from "../files/text.ts";
 import {
   activeFile,
   closeFile,
   openFile,
   openFiles,
+  project,
   readFile,
   readOnlyFiles,
 } from "../state/project.ts";
@@ -14,7 +16,6 @@ import { mountEditor } from "./view.ts";
 
 function FileTabs(): JSX.Element {
   const paths = openFiles.value;
-  const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
   const isUnique = (path: string): boolean =>
     paths.every((other) => other === path || baseName(other) !== baseName(path));
   const tabs: Tab<string>[] = [
@@ -26,13 +27,17 @@ function FileTabs(): JSX.Element {
     })),
     ...Array.from(readOnlyFiles.value.keys(), (id) => ({ id, title: id, hint: "Read-only" })),
   ];
-  return <Tabs label="Open files" tabs={tabs} selected={activeFile.value} onSelect={openFile} />;
+  const active = activeFile.value;
+  if (!tabs.some(({ id }) => id === active)) {
+    tabs.push({ id: active, title: active, hint: "Read-only", close: () => closeFile(active) });
+  }
+  return <Tabs label="Open files" tabs={tabs} selected={active} onSelect={openFile} />;
 }
 
 function FileFacts(): JSX.Element {
   const content = readFile(activeFile.value) ?? "";
   const facts = [
-    readOnlyFiles.value.has(activeFile.value) && "read-only",
+    !project.value.files.has(activeFile.value) && "read-only",
     typeof content !== "string" && "Latin-1",
     decode(content).startsWith("\ufeff") && "BOM",
     usesCrlf(content) && "CRLF",

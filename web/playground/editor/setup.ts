@@ -5,8 +5,11 @@ import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { assistance } from "./assistance.ts";
 import { breakpointGutter } from "./breakpoints.ts";
 import { sourceMarks } from "./marks.ts";
+import { nameColours } from "./names.ts";
+import { problems } from "./problems.ts";
 import { luaSyntax } from "./syntax.ts";
 
 export const luaColours: Extension = [luaSyntax, syntaxHighlighting(classHighlighter)];
@@ -20,6 +23,7 @@ export function fileExtensions(file: string, readOnly: boolean): Extension {
     breakpointGutter(file),
     sourceMarks(file),
     history(),
+    isLua(file) && !readOnly ? problems : [],
     search({ top: true }),
     highlightActiveLine(),
     highlightSpecialChars(),
@@ -32,7 +36,7 @@ export function fileExtensions(file: string, readOnly: boolean): Extension {
       indentWithTab,
     ]),
     readOnly || isLua(file)
-      ? [luaColours, indentOnInput(), bracketMatching(), closeBrackets()]
+      ? [luaColours, indentOnInput(), bracketMatching(), closeBrackets(), nameColours, assistance]
       : [],
   ];
 }

@@ -1,9 +1,7 @@
-import { strFromU8, strToU8 } from "fflate";
 import type { Content } from "../../worker/project.ts";
+import { decode, encode } from "../../worker/text.ts";
 
-/** A file that is not UTF-8 is shown as Latin-1: one character for each byte. */
-export const decode = (content: Content): string =>
-  typeof content === "string" ? content : strFromU8(content, true);
+export { decode };
 
 export const isBinary = (content: Content): boolean =>
   typeof content !== "string" && content.includes(0);
@@ -12,9 +10,7 @@ export const usesCrlf = (content: Content): boolean => /^[^\n]*\r\n/.test(decode
 
 /** The editor's text, saved with the line endings and, if it fits, the encoding of `original`. */
 export function encodeLike(original: Content, text: string): Content {
-  const saved = usesCrlf(original) ? text.replaceAll("\n", "\r\n") : text;
-  const staysLatin1 = typeof original !== "string" && !/[\u0100-\uffff]/.test(saved);
-  return staysLatin1 ? strToU8(saved, true) : saved;
+  return encode(original, usesCrlf(original) ? text.replaceAll("\n", "\r\n") : text);
 }
 
 /** Converts offsets in a file's text to the editor's, where CRLF counts as one character. */

@@ -4,6 +4,8 @@ export interface Notice {
   text: string;
   /** A problem stays until it is dismissed. */
   problem?: boolean;
+  /** So does this, though it is no problem. */
+  lasting?: boolean;
   action?: { label: string; perform(): void };
 }
 
@@ -18,7 +20,7 @@ export function dismiss(text: string): void {
 export function notify(notice: Notice): void {
   dismiss(notice.text);
   notices.value = [...notices.peek().slice(-3), notice];
-  if (notice.problem) return;
+  if (notice.problem || notice.lasting) return;
   setTimeout(() => notices.peek().includes(notice) && dismiss(notice.text), READING_TIME_MS);
 }
 

@@ -20,6 +20,18 @@ export const openFiles = signal<readonly string[]>(["main.lua"]);
 /** Texts outside the project that get a tab, such as the chunks that `load` made. */
 export const readOnlyFiles = signal<ReadonlyMap<string, Content>>(new Map());
 
+/** What the last run wrote, by path. It stays apart from the project until the user keeps it. */
+export const writtenFiles = signal<ReadonlyMap<string, Content>>(new Map());
+
+const WRITTEN = " (written)";
+export const writtenTab = (path: string): string => path + WRITTEN;
+
+/** What the drafts list calls the project. */
+export const projectName = signal("Untitled");
+
+/** The id of the lesson that the project came from. */
+export const lessonId = signal<string | undefined>(undefined);
+
 /** Lines, counted from 1, by file. The editor moves them as the text changes. */
 export const breakpoints = signal<ReadonlyMap<string, readonly number[]>>(new Map());
 
@@ -32,7 +44,9 @@ export function writeFile(path: string, content: Content): void {
 }
 
 export const readFile = (path: string): Content | undefined =>
-  project.value.files.get(path) ?? readOnlyFiles.value.get(path);
+  project.value.files.get(path) ??
+  readOnlyFiles.value.get(path) ??
+  (path.endsWith(WRITTEN) ? writtenFiles.value.get(path.slice(0, -WRITTEN.length)) : undefined);
 
 /** The tab for a file as Lua names it, which may start with `./`. */
 export function findFile(name: string): string | undefined {

@@ -1,6 +1,7 @@
 import { projectOf } from "../state/project.ts";
+import type { Snapshot } from "./links.ts";
 
-export const welcome = projectOf({
+const project = projectOf({
   "main.lua": `-- rex has no field "speak". So how does rex:speak() work?
 -- Press Step to watch Lua look for it, one table at a time.
 
@@ -15,3 +16,6 @@ local rex = setmetatable({ name = "Rex" }, { __index = Dog })
 print(rex:speak())
 `,
 });
+
+/** What a first visit shows. */
+export const welcome: Snapshot = { project, name: "Where is speak?", panel: "meta" };

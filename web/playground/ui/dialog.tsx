@@ -6,6 +6,10 @@ import { IconButton } from "./icon.tsx";
 /** The dialog in front of the page, if any. */
 export const dialog = signal<JSX.Element | null>(null);
 
+export function openDialog(content: JSX.Element): void {
+  dialog.value = content;
+}
+
 export function closeDialog(): void {
   document.querySelector("dialog")?.close();
 }

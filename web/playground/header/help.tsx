@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import { Dialog } from "../ui/dialog.tsx";
+
+export const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+
+const shortcuts: readonly [keys: string, effect: string][] = [
+  [`${modifier}+Enter`, "Run"],
+  [`${modifier}+.`, "Stop"],
+  [`${modifier}+S`, "Copy a link"],
+  ["F9", "Set or clear a breakpoint"],
+  ["Ctrl+Space", "Show completions; Tab takes one"],
+  [`${modifier}+F`, "Find and replace"],
+  [`${modifier}+/`, "Comment lines out"],
+  ["Esc, then Tab", "Leave the editor"],
+  ["↑ ↓", "At the prompt: earlier lines"],
+  ["F2, Delete", "In the files: rename, delete"],
+];
+
+export function HelpDialog(): JSX.Element {
+  return (
+    <Dialog title="About Lunette">
+      <p>
+        Lunette runs Lua 5.5 and 5.4, and lets you step through what Lua does without telling you:
+        how a name finds its value, which metamethod answers, where <code>require</code> looks.
+      </p>
+      <p class="muted">
+        It all happens in this browser. Your code goes nowhere unless you send someone a link, and
+        after one visit the page works offline.
+      </p>
+      <dl class="shortcuts">
+        {shortcuts.map(([keys, effect]) => (
+          <div key={keys}>
+            <dt>
+              <kbd>{keys}</kbd>
+            </dt>
+            <dd>{effect}</dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}
