@@ -2,11 +2,12 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { test } from "vitest";
+import { expect, test } from "vitest";
+import { EXERCISE, solvedExercise } from "../../web/playground/lessons/parse.ts";
 import { realLua } from "../support/command.js";
-import { checkLesson, lessons } from "../support/lessons.js";
+import { lessons, promisedOutput } from "../support/lessons.js";
 
-function runOnRealLua({ files, environ, entry }) {
+function run(entry, files, environ) {
   const cwd = mkdtempSync(join(tmpdir(), "lunette-"));
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(cwd, path)), { recursive: true });
@@ -21,6 +22,10 @@ function runOnRealLua({ files, environ, entry }) {
 // The stand-ins for C libraries mean nothing to real Lua.
 const portable = lessons.filter(({ files }) => !Object.keys(files).some((p) => p.endsWith(".so")));
 
-test.each(portable)("real Lua agrees with the lesson $id", (lesson) =>
-  checkLesson(lesson, runOnRealLua),
-);
+test.each(portable)("real Lua agrees with the lesson $id", (lesson) => {
+  const { files, environ } = lesson;
+  const solved = { ...files, [EXERCISE]: solvedExercise(lesson) };
+  expect(run("main.lua", files, environ)).toEqual({ stdout: promisedOutput(lesson) });
+  expect(run(EXERCISE, files, environ).failure).toMatch(/exercise\.lua:\d+:/);
+  expect(run(EXERCISE, solved, environ)).toEqual({ stdout: "Solved.\n" });
+});

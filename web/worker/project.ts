@@ -1,4 +1,4 @@
-import type { LuaOptions, LuaVersion } from "lunette";
+import type { LuaVersion } from "lunette";
 
 /** A file is a string when its bytes are UTF-8, and the bytes themselves otherwise. */
 export type Content = string | Uint8Array;
@@ -25,12 +25,6 @@ export function contentOf(bytes: Uint8Array): Content {
 
 export const bytesOf = (content: Content): Uint8Array =>
   typeof content === "string" ? new TextEncoder().encode(content) : content;
-
-export const luaOptions = ({ files, version, environ }: Project): LuaOptions => ({
-  files: Object.fromEntries(files),
-  version,
-  environ,
-});
 
 export const otherVersion = (version: LuaVersion): LuaVersion =>
   version === "5.5" ? "5.4" : "5.5";

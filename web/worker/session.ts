@@ -2,15 +2,9 @@ import { createLua, type Lua, LuaError, type LuaFunction, type LuaTable } from "
 import { KeptLocals } from "./kept-locals.ts";
 import { type Member, membersAt } from "./members.ts";
 import type { Outcome, Shown } from "./messages.ts";
+import { fileFor, luaOptions } from "./options.ts";
 import { type Listener, Output } from "./output.ts";
-import {
-  bytesOf,
-  type Content,
-  contentOf,
-  luaOptions,
-  otherVersion,
-  type Project,
-} from "./project.ts";
+import { type Content, contentOf, otherVersion, type Project } from "./project.ts";
 import { decode, encode, withoutPreamble } from "./text.ts";
 import { exactly, Inspector, isTable } from "./values.ts";
 
@@ -23,13 +17,11 @@ const sameContent = (a: Content | undefined, b: Content): boolean =>
     ? a.length === b.length && a.every((byte, index) => byte === b[index])
     : a === b;
 
-/** A state like the one in which `lua <entry>` would run. */
 const createState = (project: Project, seed: number, streams: Streams): Promise<Lua> =>
   createLua({
     ...luaOptions(project),
     ...streams,
     seed,
-    globals: { arg: new Map([[0, project.entry]]) },
     limits: { timeoutMs: CHORE_TIMEOUT_MS },
   });
 
@@ -179,7 +171,7 @@ export class Session {
     }
     for (const [path, content] of project.files) {
       if (sameContent(this.#project.files.get(path), content)) continue;
-      this.#lua.files.write(path, bytesOf(content));
+      this.#lua.files.write(path, fileFor(path, content));
     }
     this.#project = project;
   }
@@ -187,8 +179,10 @@ export class Session {
   #writtenFiles(): Map<string, Content> {
     const written = new Map<string, Content>();
     for (const path of this.#lua.files.list()) {
+      const original = this.#project.files.get(path);
+      if (original !== undefined && fileFor(path, original) !== original) continue;
       const content = contentOf(this.#lua.files.read(path) as Uint8Array);
-      if (!sameContent(this.#project.files.get(path), content)) written.set(path, content);
+      if (!sameContent(original, content)) written.set(path, content);
     }
     return written;
   }
