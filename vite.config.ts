@@ -15,7 +15,12 @@ export default defineConfig({
   base: "./",
   cacheDir: path("node_modules/.vite"),
   resolve: { alias: [{ find: /^lunette$/, replacement: path("web/lib/index.ts") }] },
-  build: { outDir: path("dist"), emptyOutDir: true, target: "es2022" },
+  build: {
+    outDir: path("dist"),
+    emptyOutDir: true,
+    target: "es2022",
+    license: { fileName: "licenses.md" },
+  },
   plugins: [
     VitePWA({
       injectRegister: "script-defer",

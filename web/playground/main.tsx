@@ -10,6 +10,7 @@ import "./lessons/lessons.css";
 import { render } from "preact";
 import { App } from "./app.tsx";
 import { onShortcut } from "./header/header.tsx";
+import { followLessonTabs } from "./lessons/entry.ts";
 import { embedded } from "./state/view.ts";
 import { startAutosave } from "./storage/autosave.ts";
 import { followAddress } from "./storage/navigation.ts";
@@ -17,6 +18,7 @@ import { followAddress } from "./storage/navigation.ts";
 // No top-level await: the lessons' code imports this module, and would wait for it forever.
 void followAddress().then(() => {
   if (!embedded) startAutosave();
+  followLessonTabs();
   addEventListener("popstate", followAddress);
   addEventListener("keydown", onShortcut);
   render(<App />, document.body);

@@ -39,11 +39,11 @@ const kinds = {
 export const analysis = {
   async check(text: string, version: LuaVersion): Promise<Problem | undefined> {
     const source = withoutPreamble(text);
-    const problem = (await compilerFor(version)).check(source, "=");
+    const problem = (await compilerFor(version)).check(source);
     if (!problem) return undefined;
     const other = otherVersion(version);
     return {
-      message: problem.message.replace(/^[^:]*:\d+: /, ""),
+      message: problem.message,
       from: problem.span.start,
       to: problem.span.end,
       worksIn: (await compilerFor(other)).check(source) ? undefined : other,

@@ -1,5 +1,5 @@
-import type { LuaTable } from "lunette";
-import { exactly, isName, isTable, slice, typeOf } from "./values.ts";
+import { isLuaTable, type LuaTable } from "lunette";
+import { exactly, isName, slice, typeOf } from "./values.ts";
 
 export interface Member {
   name: string;
@@ -13,7 +13,7 @@ const MOST_FIELDS = 2000;
 function fieldsOf(value: unknown, strings: LuaTable): Map<string, unknown> {
   const fields = new Map<string, unknown>();
   let table = typeOf(value) === "string" ? strings : value;
-  for (let hops = 0; isTable(table) && hops < LONGEST_CHAIN; hops++) {
+  for (let hops = 0; isLuaTable(table) && hops < LONGEST_CHAIN; hops++) {
     for (const [key, field] of slice(table, 0, MOST_FIELDS)[0]) {
       if (isName(key) && !fields.has(key)) fields.set(key, field);
     }

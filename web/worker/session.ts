@@ -1,4 +1,11 @@
-import { createLua, type Lua, LuaError, type LuaFunction, type LuaTable } from "lunette";
+import {
+  createLua,
+  isLuaTable,
+  type Lua,
+  LuaError,
+  type LuaFunction,
+  type LuaTable,
+} from "lunette";
 import { KeptLocals } from "./kept-locals.ts";
 import { type Member, membersAt } from "./members.ts";
 import type { Outcome, Shown } from "./messages.ts";
@@ -6,7 +13,7 @@ import { fileFor, luaOptions } from "./options.ts";
 import { type Listener, Output } from "./output.ts";
 import { type Content, contentOf, otherVersion, type Project } from "./project.ts";
 import { decode, encode, withoutPreamble } from "./text.ts";
-import { exactly, Inspector, isTable } from "./values.ts";
+import { exactly, Inspector } from "./values.ts";
 
 /** For finalizers at closing and the trial under the other version. A run has no time limit. */
 const CHORE_TIMEOUT_MS = 1000;
@@ -144,7 +151,7 @@ export class Session {
 
   async #show(value: unknown, signal: AbortSignal): Promise<Shown> {
     const shown = this.inspector.result(value);
-    if (!isTable(value) || !value.metatable?.rawGet("__tostring", exactly)) return shown;
+    if (!isLuaTable(value) || !value.metatable?.rawGet("__tostring", exactly)) return shown;
     const [text] = await call(this.#tostring, [value], signal);
     return { ...shown, text: this.inspector.result(text).text };
   }

@@ -1,4 +1,11 @@
-import { type Conversion, isLuaHandle, type Lua, type LuaFunction, type LuaTable } from "lunette";
+import {
+  type Conversion,
+  isLuaHandle,
+  isLuaTable,
+  type Lua,
+  type LuaFunction,
+  type LuaTable,
+} from "lunette";
 import type { Shown, TablePage } from "./messages.ts";
 import { decode } from "./text.ts";
 
@@ -8,9 +15,6 @@ export const exactly: Conversion = { tables: "handle", numbers: "exact" };
 const PAGE_SIZE = 100;
 const PREVIEW_FIELDS = 5;
 const LONGEST = { result: 100_000, field: 500, preview: 24 };
-
-export const isTable = (value: unknown): value is LuaTable =>
-  isLuaHandle(value) && value.type === "table";
 
 export const isName = (key: unknown): key is string =>
   typeof key === "string" && /^[a-z_]\w*$/i.test(key);
@@ -66,7 +70,7 @@ export class Inspector {
   }
 
   #show(value: unknown, longest: number): Shown {
-    if (!isTable(value)) return { type: typeOf(value), text: this.#text(value, longest) };
+    if (!isLuaTable(value)) return { type: typeOf(value), text: this.#text(value, longest) };
     const id = this.#ids.get(value) ?? nextId++;
     this.#ids.set(value, id);
     this.#tables.set(id, value);
@@ -86,7 +90,7 @@ export class Inspector {
     const [entries, hasMore] = slice(table, 0, PREVIEW_FIELDS);
     const parts = entries.map(([key, value], index) => {
       const brief = isLuaHandle(value) ? value.type : this.#text(value, LONGEST.preview);
-      const text = isTable(value) ? "{…}" : brief;
+      const text = isLuaTable(value) ? "{…}" : brief;
       return key === BigInt(index + 1) ? text : `${this.#key(key, LONGEST.preview)} = ${text}`;
     });
     return `{${[...parts, ...(hasMore ? ["…"] : [])].join(", ")}}`;

@@ -5,6 +5,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { narrow } from "../state/view.ts";
 import { assistance } from "./assistance.ts";
 import { breakpointGutter } from "./breakpoints.ts";
 import { sourceMarks } from "./marks.ts";
@@ -22,6 +23,7 @@ export function fileExtensions(file: string, readOnly: boolean): Extension {
     EditorView.contentAttributes.of({ "aria-label": `Code of ${file}`, tabindex: "0" }),
     breakpointGutter(file),
     sourceMarks(file),
+    narrow.peek() ? EditorView.lineWrapping : [],
     history(),
     isLua(file) && !readOnly ? problems : [],
     search({ top: true }),

@@ -19,7 +19,7 @@ const canStop = computed(() => activity.value !== "idle" || step.value !== null)
 function VersionSwitch(): JSX.Element {
   return (
     <select
-      class="button version"
+      class="button quiet version"
       aria-label="Lua version"
       value={version.value}
       onChange={({ currentTarget }) =>
@@ -35,12 +35,7 @@ function VersionSwitch(): JSX.Element {
 function Controls(): JSX.Element {
   return (
     <div class="controls">
-      <button
-        type="button"
-        class="button primary"
-        title={`${modifier}+Enter`}
-        onClick={() => run()}
-      >
+      <button type="button" class="button primary" title={`${modifier}+Enter`} onClick={run}>
         <Icon name="play" /> Run
       </button>
       <button
@@ -67,8 +62,8 @@ function ProjectButton(): JSX.Element {
       title="Drafts"
       onClick={() => openDialog(<DraftsDialog />)}
     >
+      <Icon name="folder" />
       <span class="ellipsis">{projectName}</span>
-      <Icon name="down" />
     </button>
   );
 }

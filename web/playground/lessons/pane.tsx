@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Code } from "../editor/code.tsx";
 import { run } from "../runtime/run.ts";
 import { transcript } from "../state/console.ts";
-import { openFile, project, writeFile } from "../state/project.ts";
+import { changeProject, openFile, project, writeFile } from "../state/project.ts";
 import { narrow, sidebarOpen } from "../state/view.ts";
 import { Icon } from "../ui/icon.tsx";
 import { EXERCISE, type Lesson } from "./parse.ts";
@@ -32,8 +32,9 @@ function Exercise({ lesson }: { lesson: Lesson }): JSX.Element {
   async function check(): Promise<void> {
     restoreIfDeleted();
     openFile(EXERCISE);
+    if (project.value.entry !== EXERCISE) changeProject({ entry: EXERCISE });
     setVerdict(undefined);
-    const outcome = await run(EXERCISE);
+    const outcome = await run();
     const { entries } = transcript.value;
     const output = entries.findLast((entry) => entry.kind === "stdout");
     const error = entries.findLast((entry) => entry.kind === "error");
@@ -89,7 +90,7 @@ export function LessonPane({ id }: { id: string }): JSX.Element | null {
       <h2>{lesson.title}</h2>
       <Prose paragraphs={lesson.text} />
       {narrow.value && (
-        <button type="button" class="button" onClick={() => showCode(project.value.entry)}>
+        <button type="button" class="button" onClick={() => showCode("main.lua")}>
           Show the code
         </button>
       )}

@@ -78,9 +78,9 @@ async function suggestOtherVersion(): Promise<void> {
   if (works && owner === ticket) show({ kind: "worksIn", version });
 }
 
-export async function run(entry = project.peek().entry): Promise<Outcome | undefined> {
+export async function run(): Promise<Outcome | undefined> {
   transcript.value = emptyTranscript;
-  const target = { ...project.peek(), entry };
+  const target = project.peek();
   const outcome = await perform((worker, listener) => worker.run(target, listener));
   if (outcome?.ending === "done") summary.value = `Finished in ${duration(outcome.milliseconds)}`;
   if (outcome?.ending === "failed") {

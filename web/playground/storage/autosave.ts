@@ -1,4 +1,4 @@
-import { effect, signal, untracked } from "@preact/signals";
+import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Project } from "../../worker/project.ts";
 import { downloadProject } from "../files/download.ts";
 import { dismiss, notify } from "../state/notices.ts";
@@ -31,6 +31,14 @@ export function adopt(ownership: Ownership | undefined, copied = false): void {
   baseline = { project: project.peek(), name: projectName.peek() };
   stored = ownership && !saveFailed.peek() ? baseline.project : undefined;
   nameSuffix = copied ? " (copy)" : "";
+}
+
+/** For a change that is not the user's work, and so must not start a draft. */
+export function withoutSaving(change: () => void): void {
+  batch(() => {
+    change();
+    if (baseline && !ownDraft.peek()) baseline.project = project.peek();
+  });
 }
 
 function startDraft(): Ownership {

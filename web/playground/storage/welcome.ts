@@ -2,8 +2,8 @@ import { projectOf } from "../state/project.ts";
 import type { Snapshot } from "./links.ts";
 
 const project = projectOf({
-  "main.lua": `-- rex has no field "speak". So how does rex:speak() work?
--- Press Step to watch Lua look for it, one table at a time.
+  "main.lua": `-- rex has no "speak", yet he speaks.
+-- Press Step to see how Lua finds it.
 
 local Animal = {}
 function Animal:speak()
