@@ -72,7 +72,7 @@ async function keystrokes(page) {
     await page.waitForTimeout(500);
     const timing = page.evaluate(async () => {
       const key = await new Promise((resolve) => addEventListener("keydown", resolve, true));
-      return (await until(".cm-problem-text")) - key.timeStamp;
+      return (await until(".problem")) - key.timeStamp;
     });
     await page.waitForTimeout(50);
     await page.keyboard.press("=");

@@ -3,7 +3,7 @@ import { codeLink, eventually, linkTo, usePlayground } from "./playground.js";
 
 const { visit } = usePlayground();
 
-const problem = (lua) => () => lua.page.locator(".cm-problem-text").allTextContents();
+const problem = (lua) => () => lua.page.locator(".problem .grow").allTextContents();
 const options = (lua) => () => lua.page.locator(".cm-completionLabel").allTextContents();
 
 test("the compiler's error shows as the user types, and goes when it is fixed", async () => {

@@ -5,6 +5,7 @@ import { withoutPreamble } from "./text.ts";
 
 export interface Problem {
   message: string;
+  line: number;
   from: number;
   to: number;
   /** The version that has no quarrel with this source, if there is one. */
@@ -44,6 +45,7 @@ export const analysis = {
     const other = otherVersion(version);
     return {
       message: problem.message,
+      line: problem.line,
       from: problem.span.start,
       to: problem.span.end,
       worksIn: (await compilerFor(other)).check(source) ? undefined : other,

@@ -1,4 +1,4 @@
-import type { Extension, StateEffect } from "@codemirror/state";
+import type { Extension } from "@codemirror/state";
 import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { computed } from "@preact/signals";
 import type { LuaVersion } from "lunette";
@@ -8,14 +8,20 @@ import { project } from "../state/project.ts";
 
 const version = computed(() => project.value.version);
 
-interface Question {
+interface Question<Answer> {
   delayMs: number;
   isOutdatedBy(update: ViewUpdate): boolean;
-  ask(view: EditorView, version: LuaVersion): Promise<StateEffect<unknown>>;
+  ask(view: EditorView, version: LuaVersion): Promise<Answer>;
+  apply(answer: Answer, view: EditorView): void;
 }
 
 /** Asks the compiler again as the text changes, one question at a time, and applies fresh answers. */
-export function keepAsking({ delayMs, isOutdatedBy, ask }: Question): Extension {
+export function keepAsking<Answer>({
+  delayMs,
+  isOutdatedBy,
+  ask,
+  apply,
+}: Question<Answer>): Extension {
   return ViewPlugin.define((view) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     let [busy, outdated, attached] = [false, false, true];
@@ -28,8 +34,8 @@ export function keepAsking({ delayMs, isOutdatedBy, ask }: Question): Extension 
         while (outdated && attached) {
           outdated = false;
           const { doc } = view.state;
-          const effects = await ask(view, version.peek());
-          if (attached && doc === view.state.doc) view.dispatch({ effects });
+          const answer = await ask(view, version.peek());
+          if (attached && doc === view.state.doc) apply(answer, view);
         }
       } catch (error) {
         if (!(error instanceof WorkerLost)) reportProblem(error);

@@ -12,6 +12,7 @@ import {
   readOnlyFiles,
 } from "../state/project.ts";
 import { type Tab, Tabs } from "../ui/tabs.tsx";
+import { ProblemBar } from "./problems.tsx";
 import { mountEditor } from "./view.ts";
 
 function FileTabs(): JSX.Element {
@@ -60,6 +61,7 @@ export function Editor(): JSX.Element {
         </span>
       </div>
       <div class="editor-host" ref={host} />
+      <ProblemBar />
     </section>
   );
 }

@@ -62,7 +62,8 @@ export const nameColours: Extension = [
     async ask({ state, viewport }, version) {
       const [text, from, to] = [state.doc.toString(), viewport.from - MARGIN, viewport.to + MARGIN];
       const found = await luaWorker.call((worker) => worker.names(text, version, from, to));
-      return setNames.of({ from, to, ...found });
+      return { from, to, ...found };
     },
+    apply: (answer, view) => view.dispatch({ effects: setNames.of(answer) }),
   }),
 ];

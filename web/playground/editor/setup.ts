@@ -10,7 +10,7 @@ import { assistance } from "./assistance.ts";
 import { breakpointGutter } from "./breakpoints.ts";
 import { sourceMarks } from "./marks.ts";
 import { nameColours } from "./names.ts";
-import { problems } from "./problems.ts";
+import { problems } from "./problems.tsx";
 import { luaSyntax } from "./syntax.ts";
 
 export const luaColours: Extension = [luaSyntax, syntaxHighlighting(classHighlighter)];

@@ -71,17 +71,24 @@ export async function saveDraft({ project, ...summary }: Draft, stored?: Project
   const transaction = (await database()).transaction(STORES, "readwrite");
   const files = transaction.objectStore("files");
   const writes: Promise<unknown>[] = [transaction.done];
-  if (!stored) writes.push(files.delete(filesOf(id)));
-  for (const path of stored?.files.keys() ?? []) {
-    if (!project.files.has(path)) writes.push(files.delete([id, path]));
+  try {
+    if (!stored) writes.push(files.delete(filesOf(id)));
+    for (const path of stored?.files.keys() ?? []) {
+      if (!project.files.has(path)) writes.push(files.delete([id, path]));
+    }
+    for (const [path, content] of project.files) {
+      if (stored?.files.get(path) !== content) writes.push(files.put(content, [id, path]));
+    }
+    const record = { format: 1, ...summary, ...settingsOf(project) } as const;
+    writes.push(transaction.objectStore("drafts").put(record));
+    // Committing at once lets the write finish even if the page closes in the next moment.
+    transaction.commit();
+  } catch (error) {
+    // Or the deletions would go through without the writes.
+    transaction.abort();
+    await Promise.allSettled(writes);
+    throw error;
   }
-  for (const [path, content] of project.files) {
-    if (stored?.files.get(path) !== content) writes.push(files.put(content, [id, path]));
-  }
-  const record = { format: 1, ...summary, ...settingsOf(project) } as const;
-  writes.push(transaction.objectStore("drafts").put(record));
-  // Committing at once lets the write finish even if the page closes in the next moment.
-  transaction.commit();
   await Promise.all(writes);
 }
 
