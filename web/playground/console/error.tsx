@@ -47,11 +47,11 @@ export function ErrorReport({ text, frames }: { text: string; frames: Frame[] })
       {withPlaces(text)}
       {!saysWhere &&
         calls.slice(0, FRAMES_SHOWN).map(({ file, line = 0, name }, index) => (
-          <div key={index} class="frame">
+          <div key={index} class="caller">
             at <Place file={file} line={line} /> {name && `in ${name}`}
           </div>
         ))}
-      {calls.length > FRAMES_SHOWN && <div class="frame">and more</div>}
+      {calls.length > FRAMES_SHOWN && <div class="caller">and more</div>}
       {replacements.has(missing) && (
         <div class="hint">
           Older versions of Lua had {missing}. Its place is taken by {replacements.get(missing)}.

@@ -69,7 +69,7 @@ function activate({ path, isFolder }: Row): void {
 }
 
 function focusSelected(): void {
-  setTimeout(() => document.querySelector<HTMLElement>(".tree [tabindex='0']")?.focus());
+  setTimeout(() => document.querySelector<HTMLElement>(".tree-row[tabindex='0']")?.focus());
 }
 
 function NameField({ task }: { task: Naming }): JSX.Element {
@@ -190,7 +190,7 @@ export function FileTree(): JSX.Element {
           <NameField task={naming.value} />
         </div>
       )}
-      <div class="tree" role="tree" aria-label="Files">
+      <div role="tree" aria-label="Files">
         {rows.value.map((row) => (
           <Item key={row.path} row={row} isSelected={row === current} />
         ))}

@@ -2,13 +2,14 @@
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { project } from "../state/project.ts";
+import { lessonId, project } from "../state/project.ts";
 import { welcome } from "../storage/welcome.ts";
 import { Icon } from "../ui/icon.tsx";
 import { followPage, move, stepForward, view } from "./session.ts";
 
 const isExample = (): boolean =>
-  project.peek().files.get("main.lua") === welcome.files.get("main.lua");
+  !!lessonId.peek() ||
+  project.peek().files.get("main.lua") === welcome.project.files.get("main.lua");
 
 const KEYS = {
   F7: "previous",

@@ -74,7 +74,7 @@ async function perform(next: Move): Promise<void> {
     if (era !== started) return;
     consoleInFront.value = !!error;
     if (error) {
-      transcript.value = [error];
+      transcript.value = { entries: [error], dropped: 0 };
       return leave();
     }
   }

@@ -2,7 +2,8 @@
 
 import { type Audit, type Chunk, type Recording, record, type Seen, type State } from "lunette";
 import type { Entry } from "../messages.ts";
-import { luaOptions, type Project } from "../project.ts";
+import { luaOptions } from "../options.ts";
+import type { Project } from "../project.ts";
 import { latestAccess, latestDispatch, latestSearch, recentEnvironments } from "./context.ts";
 import type { Move, MoveOptions, Opened, Source, View } from "./messages.ts";
 import { destination, isShown, readAhead } from "./moves.ts";
