@@ -21,7 +21,7 @@ enum Action {
 
 /// The bytes that a step marks for each unit of its size.
 const STEP_UNIT: usize = 128;
-const STEP_UNIT_54: usize = 16 << 10;
+const STEP_UNIT_54: usize = 4 << 10;
 
 const PAUSE: usize = 3;
 const STEP_MULTIPLIER: usize = 4;
