@@ -66,9 +66,24 @@ impl Generator<'_> {
                     _ => return Some((kind, self.names.unknown_key.clone())),
                 }
             }
+            ExprKind::Logical { stops_at, left, right } if !self.may_be(left, stops_at) => {
+                return self.describe(right);
+            }
             _ => return None,
         };
         Some((kind, self.symbols.bytes(name).clone()))
+    }
+
+    /// Whether a condition can come out this way, judging by its literals.
+    fn may_be(&self, mut id: ExprId, truth: bool) -> bool {
+        loop {
+            id = match self.expr(id).kind {
+                ExprKind::Literal(literal) => return literal.is_truthy() == truth,
+                ExprKind::Logical { stops_at, right, .. } if stops_at != truth => right,
+                ExprKind::Logical { left, right, .. } if !self.may_be(right, truth) => left,
+                _ => return true,
+            };
+        }
     }
 
     fn method_kind(&mut self, name: Symbol) -> NameKind {

@@ -59,7 +59,7 @@ pub(super) fn register_name(
 }
 
 fn parenthesized(kind: &str, name: &[u8]) -> Vec<u8> {
-    [b" (", kind.as_bytes(), b" '", name, b"')"].concat()
+    [b" (", kind.as_bytes(), b" '", c_string(name), b"')"].concat()
 }
 
 impl Vm {
