@@ -1,4 +1,5 @@
 import type { ComponentType, JSX } from "preact";
+import { CompiledPanel } from "./compiled/panel.tsx";
 import { Console } from "./console/console.tsx";
 import { consoleInFront, narrow, type PanelId, panel } from "./state/view.ts";
 import { stepperPanels } from "./stepper/index.tsx";
@@ -11,7 +12,10 @@ export interface Panel {
   View: ComponentType;
 }
 
-const panels: readonly Panel[] = [...stepperPanels];
+const panels: readonly Panel[] = [
+  ...stepperPanels,
+  { id: "compiled", title: "Compiled", View: CompiledPanel },
+];
 
 function select(id: PanelId | "console"): void {
   consoleInFront.value = id === "console";

@@ -1,3 +1,4 @@
+import type { Compilation } from "lunette";
 import type { Member } from "./members.ts";
 import type { Outcome, TablePage } from "./messages.ts";
 import type { Listener } from "./output.ts";
@@ -59,6 +60,8 @@ export const execution = {
 
   openTable: (id: number, start: number): TablePage | undefined =>
     session?.inspector.open(id, start),
+
+  compilations: (): Promise<Compilation[]> => enqueue(async () => session?.compilations() ?? []),
 
   members: (path: string[], project: Project): Promise<Member[]> =>
     enqueue(async () => (await sessionFor(project)).members(path)),

@@ -1,10 +1,12 @@
 import {
+  type Compilation,
   createLua,
   isLuaTable,
   type Lua,
   LuaError,
   type LuaFunction,
   type LuaTable,
+  watchCompilations,
 } from "lunette";
 import { KeptLocals } from "./kept-locals.ts";
 import { type Member, membersAt } from "./members.ts";
@@ -46,6 +48,7 @@ const loadEntry = (lua: Lua, project: Project, source: string): LuaFunction =>
 /** One Lua state: a run of the project, then whatever is typed at the prompt. */
 export class Session {
   readonly inspector: Inspector;
+  readonly compilations: () => Compilation[];
   readonly #lua: Lua;
   readonly #seed: number;
   readonly #locals: KeptLocals;
@@ -74,6 +77,7 @@ export class Session {
     this.#locals = new KeptLocals(lua);
     this.#strings = lua.globals.get("string", exactly);
     this.#tostring = lua.globals.get("tostring");
+    this.compilations = watchCompilations(lua);
     this.inspector = new Inspector(lua);
   }
 

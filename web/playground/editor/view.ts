@@ -96,7 +96,7 @@ export function mountEditor(parent: HTMLElement): () => void {
       const anchor = line.to - line.text.trimStart().length;
       const effects = EditorView.scrollIntoView(anchor, { y: "center" });
       view.dispatch({ selection: { anchor }, effects });
-      view.focus();
+      if (!target.keepsFocus) view.focus();
       jump.value = null;
     }),
   ];

@@ -37,7 +37,7 @@ export const related = signal<SourceRange | null>(null);
 export const cursor = signal({ file: "", line: 1, offset: 0 });
 
 /** Set this to move the editor's cursor to a line. */
-export const jump = signal<{ file: string; line: number } | null>(null);
+export const jump = signal<{ file: string; line: number; keepsFocus?: boolean } | null>(null);
 
 const narrowScreen = matchMedia("(max-width: 760px)");
 export const narrow = signal(narrowScreen.matches);
