@@ -3,12 +3,13 @@ import { createRequire } from "node:module";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { findRealLua, versions } from "../support/command.js";
+import { cases, embeddings } from "./boundary.js";
 import { engines as jsEngines } from "./engines.js";
 import { chromiumHost, measureNative, nodeHost } from "./hosts.js";
 import { libraryFolder, programs } from "./programs.js";
 import { formatRow, formatSummary, heading } from "./report.js";
 
-const usage = `Usage: npm run bench -- [options] [parts of program names]
+const usage = `Usage: npm run bench -- [options] [parts of program names, or "boundary"]
   --engines a,b  of lunette, interpreter (lunette with jit: false), wasmoon, fengari, native
   --runs n       timed runs after the warm-up (default 5)
   --chromium     run in Chromium instead of Node
@@ -32,7 +33,9 @@ const runs = Number(values.runs);
 const chosen = programs.filter(
   ({ name }) => positionals.length === 0 || positionals.some((part) => name.includes(part)),
 );
-const understood = chosen.length > 0 && runs > 0 && engines.every((name) => known.includes(name));
+const hasBoundary = positionals.length === 0 || positionals.includes("boundary");
+const understood =
+  (chosen.length > 0 || hasBoundary) && runs > 0 && engines.every((name) => known.includes(name));
 if (values.help || !understood) {
   console.log(usage);
   process.exit(values.help ? 0 : 1);
@@ -47,37 +50,49 @@ Warm: the fastest later run, compiling included. Cold: from loading the engine t
 
 const rows = [];
 const notes = [];
-console.log(heading("Warm", engines));
+
+async function timeOf(engine, program) {
+  const time = await (engine === "native" ? measureNative : host.measure)({
+    engine,
+    program,
+    runs,
+  });
+  if (!time.failure) return time;
+  notes.push(`${engine}, ${program.name}: ${time.failure}: ${time.detail.split("\n")[0]}`);
+  // Fengari is Lua 5.3 with 32-bit integers, so some of its answers are known to differ.
+  if (engine !== "fengari" && time.failure !== "n/a") process.exitCode = 1;
+  return time;
+}
+
+if (chosen.length > 0) console.log(heading("Warm", engines));
 for (const program of chosen) {
   if (program.missing) {
     notes.push(`${program.name} was left out: ${program.missing} is not in ${libraryFolder}`);
     continue;
   }
   const row = { program: { name: program.name, group: program.group }, times: {} };
-  for (const engine of engines) {
-    const time = await (engine === "native" ? measureNative : host.measure)({
-      engine,
-      program,
-      runs,
-    });
-    row.times[engine] = time;
-    if (!time.failure) continue;
-    notes.push(`${engine}, ${program.name}: ${time.failure}: ${time.detail.split("\n")[0]}`);
-    // Fengari is Lua 5.3 with 32-bit integers, so some of its answers are known to differ.
-    if (engine !== "fengari" && time.failure !== "n/a") process.exitCode = 1;
-  }
+  for (const engine of engines) row.times[engine] = await timeOf(engine, program);
   rows.push(row);
   console.log(formatRow(row, engines, "warm"));
 }
-await host.close();
 
 const report = [
   ...formatSummary(rows, engines, "warm"),
   heading("Cold", engines),
   ...rows.map((row) => formatRow(row, engines, "cold")),
   ...formatSummary(rows, engines, "cold"),
-  "",
-  ...notes,
 ];
-console.log(report.join("\n"));
+if (chosen.length > 0) console.log(report.join("\n"));
+
+const embedded = hasBoundary ? engines.filter((engine) => engine in embeddings) : [];
+if (embedded.length > 0) console.log(heading("Between JS and Lua", embedded));
+for (const name of embedded.length > 0 ? Object.keys(cases) : []) {
+  const row = { program: { name, group: "boundary" }, times: {} };
+  for (const engine of embedded) row.times[engine] = await timeOf(engine, row.program);
+  rows.push(row);
+  console.log(formatRow(row, embedded, "warm"));
+}
+await host.close();
+
+console.log(["", ...notes].join("\n"));
 if (values.json) writeFileSync(values.json, JSON.stringify({ host: host.name, rows }, null, 2));

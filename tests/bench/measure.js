@@ -1,3 +1,4 @@
+import { cases, embeddings } from "./boundary.js";
 import { engines } from "./engines.js";
 
 /** V8 optimises wasm in the background, and only later calls get the better code. */
@@ -25,8 +26,22 @@ export async function sample(program, runs, runOnce) {
   return { cold: samples[0].totalMs, warm: Math.min(...samples.slice(1).map(({ ms }) => ms)) };
 }
 
+async function measureBoundary(engine, name, runs) {
+  const { prepare, result, isCold } = cases[name];
+  const before = performance.now();
+  const work = await prepare(await embeddings[engine]());
+  const times = await sample({ result }, runs, async () => {
+    const start = performance.now();
+    const result = await work();
+    const end = performance.now();
+    return { result, ms: end - start, totalMs: end - before };
+  });
+  return isCold ? { ...times, warm: times.cold } : times;
+}
+
 /** Times one program on one engine. It expects a process or page of its own. */
 export function measure({ engine, program, runs }) {
+  if (program.group === "boundary") return measureBoundary(engine, program.name, runs);
   let open;
   return sample(program, runs, async () => {
     await new Promise((resolve) => setTimeout(resolve, 10));
