@@ -11,7 +11,7 @@ import { MAX_KEPT, MEMORY_MESSAGE, Refusal, Reply } from "./protocol.ts";
 import type { Run } from "./run.ts";
 import type { Runtime } from "./runtime.ts";
 import { Services } from "./services.ts";
-import { createState, DEFAULT_MEMORY } from "./settings.ts";
+import { createState, memoryLimitOf } from "./settings.ts";
 import { toText } from "./text.ts";
 import type { Limits, LuaOptions, NativeLibrary, Source } from "./types.ts";
 import type { Exposed } from "./wrappers.ts";
@@ -25,6 +25,7 @@ export class Bridge {
   readonly runtime: Runtime;
   readonly options: LuaOptions;
   readonly keepsNulls: boolean;
+  readonly memoryLimit: number;
   /** No message is larger than this, if its values fit in the state's memory. */
   readonly maxMessageSize: number;
   readonly hostValues = new HostValues();
@@ -50,8 +51,8 @@ export class Bridge {
     this.runtime = runtime;
     this.options = options;
     this.keepsNulls = options.nulls === "sentinel";
-    const memory = options.limits?.memoryBytes ?? DEFAULT_MEMORY;
-    this.maxMessageSize = Math.min(3 * memory, 2 ** 31 - 1);
+    this.memoryLimit = memoryLimitOf(options);
+    this.maxMessageSize = Math.min(3 * this.memoryLimit, 2 ** 31 - 1);
     this.decoder = new Decoder(this, runtime);
     this.services = new Services(options);
     this.output = new Output(options, this.services.writes);
@@ -101,7 +102,7 @@ export class Bridge {
       encoder.encode(values, namer, exposures);
       this.#send(encoder);
       const kind = this.decoder.open(call(this.state));
-      const error = kind === Reply.refused ? this.readRefusal(encoder) : undefined;
+      const error = kind === Reply.refused ? this.readRefusal(encoder, values) : undefined;
       if (error) throw error;
       return kind;
     } finally {
@@ -115,7 +116,7 @@ export class Bridge {
     }
   }
 
-  readRefusal(encoder?: Encoder): Error | undefined {
+  readRefusal(encoder?: Encoder, operands: readonly unknown[] = []): Error | undefined {
     const { decoder } = this;
     const [code, detail, [value]] = [decoder.byte(), decoder.u32(), decoder.values()];
     switch (code) {
@@ -131,8 +132,7 @@ export class Bridge {
         return new TypeError("only a chunk, as load gives it, can run with an env");
       default: {
         const message = toText(value as Source);
-        const end = message.indexOf(`:${detail}: `);
-        const frames = end < 0 ? [] : [{ file: message.slice(0, end), line: detail }];
+        const frames = detail > 0 ? [{ file: String(operands[1]).slice(1), line: detail }] : [];
         const incomplete = code === Refusal.incomplete;
         return new LuaError("syntax", message, { value, frames, incomplete });
       }

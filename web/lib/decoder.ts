@@ -1,15 +1,16 @@
 // Reads a reply from Lua. It runs no code of the user's, so nothing can overwrite the reply meanwhile.
 
 import type { Bridge } from "./bridge.ts";
-import { LuaError } from "./error.ts";
 import * as wire from "./protocol.ts";
 import type { Runtime } from "./runtime.ts";
-import { utf8Decoder } from "./text.ts";
-import type { Frame, Limits } from "./types.ts";
+import { toText } from "./text.ts";
+import type { Frame, Limits, Source } from "./types.ts";
 import { Exposed, Thrown } from "./wrappers.ts";
 
-/** Below this length, a loop beats a call to TextDecoder. */
-const SHORT_TEXT = 12;
+/** By length, for strings so short that a loop beats a call to TextDecoder. */
+const CODES = Array.from({ length: 33 }, (_, length) => new Array<number>(length).fill(0));
+
+const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export interface Report {
   traceback: string;
@@ -61,7 +62,7 @@ export class Decoder {
   report(): Report {
     const text = () => {
       const length = this.u32();
-      return this.#text(this.#skip(length), length);
+      return toText(this.#text(this.#skip(length), length));
     };
     const traceback = text();
     const frames = Array.from({ length: this.u32() }, (): Frame => {
@@ -159,22 +160,23 @@ export class Decoder {
     return value.object;
   }
 
-  #text(start: number, length: number): string {
+  /** Gives the bytes if they are not UTF-8, or are more than a JS string can hold. */
+  #text(start: number, length: number): Source {
     const { bytes } = this.#runtime;
-    if (length <= SHORT_TEXT) {
-      let text = "";
+    const codes = CODES[length];
+    if (codes) {
       let seen = 0;
-      for (let index = start; index < start + length; index++) {
-        const code = bytes[index] as number;
+      for (let index = 0; index < length; index++) {
+        const code = bytes[start + index] as number;
         seen |= code;
-        text += String.fromCharCode(code);
+        codes[index] = code;
       }
-      if (seen < 0x80) return text;
+      if (seen < 0x80) return String.fromCharCode.apply(null, codes);
     }
     try {
-      return utf8Decoder.decode(bytes.subarray(start, start + length));
-    } catch (cause) {
-      throw new LuaError("conversion", "cannot convert a string: it is too long for JS", { cause });
+      return strictDecoder.decode(bytes.subarray(start, start + length));
+    } catch {
+      return bytes.slice(start, start + length);
     }
   }
 

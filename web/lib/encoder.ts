@@ -33,6 +33,10 @@ function isPlain(value: object): boolean {
   return Object.getPrototypeOf(prototype) === null && prototype.constructor?.name === "Object";
 }
 
+function isMap(value: object): value is Map<unknown, unknown> {
+  return (value as Map<unknown, unknown>)[Symbol.toStringTag] === "Map";
+}
+
 function stepText(key: unknown): string {
   if (typeof key !== "string") return typeof key === "object" ? "[...]" : `[${String(key)}]`;
   return /^[A-Za-z_]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
@@ -222,7 +226,7 @@ export class Encoder {
       this.#tagged(wire.BYTES, value.length);
       this.bytes.set(value, this.length);
       this.length += value.length;
-    } else if (value instanceof Map) {
+    } else if (isMap(value)) {
       if (this.#isRepeat(value)) return;
       const pairs = [...value];
       this.#table(wire.MAP, value, pairs.length, pairs);
@@ -251,7 +255,7 @@ export class Encoder {
         this.#key = index;
         this.#value((source as unknown[])[index]);
       }
-    } else if (source instanceof Map) {
+    } else if (isMap(source)) {
       for (const [key, value] of keys as [unknown, unknown][]) {
         this.#key = key;
         this.#value(key);
@@ -277,6 +281,7 @@ export class Encoder {
     const anchor = anchorOf(value);
     const isFunction = typeof value === "function";
     if (anchor?.bridge === this.#bridge) {
+      if (anchor.number === 0) throw this.#error("its handle has been released");
       this.#tagged(wire.HANDLE, anchor.number);
       return;
     }

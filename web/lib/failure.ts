@@ -45,6 +45,12 @@ function textOf(value: unknown, original: unknown, raised: Raised | undefined): 
   return `(error object is a ${typeof original === "function" ? "function" : type} value)`;
 }
 
+/** A string may have gained a position on its way. */
+function isFrom(thrown: unknown, original: unknown): boolean {
+  if (typeof thrown !== "string" || typeof original !== "string") return thrown === original;
+  return original === thrown || original.endsWith(`: ${thrown}`);
+}
+
 /**
  * The error for a run that has failed. `original` is its error value, not copied or unwrapped, and
  * `latest` is the last JS exception that entered the run.
@@ -64,7 +70,7 @@ export function runError(
     const kind = cause instanceof LuaError && cause.kind !== "exit" ? cause.kind : "runtime";
     error = new LuaError(kind, messageOf(cause), { ...place, cause });
   } else {
-    const isLatest = latest && latest.value === original && !(latest.thrown instanceof Misuse);
+    const isLatest = latest && !(latest.thrown instanceof Misuse) && isFrom(latest.value, original);
     const thrown = isLatest ? latest.thrown : undefined;
     // An error of this state that only passed through JS has no cause, but more calls to show.
     const inner = thrown instanceof LuaError && originals.has(thrown) ? thrown : undefined;

@@ -40,12 +40,12 @@ export class MemoryFiles implements FileMap {
   }
 
   write(path: string, contents: Source | NativeLibrary): void {
-    const { state, nativeLibraries, maxMessageSize } = this.#bridge;
+    const { state, nativeLibraries, memoryLimit } = this.#bridge;
     const isLibrary = contents instanceof Library;
     if (isLibrary && !nativeLibraries.includes(contents)) nativeLibraries.push(contents);
     const bytes = isLibrary ? new Uint8Array() : encodeContents(path, contents);
     const library = isLibrary ? nativeLibraries.indexOf(contents) : undefined;
-    if (bytes.length > maxMessageSize / 3 || !state.writeFile(encodePath(path), bytes, library)) {
+    if (bytes.length > memoryLimit || !state.writeFile(encodePath(path), bytes, library)) {
       throw new LuaError("memory", MEMORY_MESSAGE);
     }
   }

@@ -2,6 +2,7 @@
 
 import type { Bridge } from "./bridge.ts";
 import { Operation } from "./generated/lunette.js";
+import { Pressure } from "./pressure.ts";
 import { Convert, conversionBits } from "./protocol.ts";
 import { Run } from "./run.ts";
 import { toText } from "./text.ts";
@@ -17,7 +18,8 @@ import type {
 
 export interface Anchor {
   readonly bridge: Bridge;
-  readonly number: number;
+  /** 0 once the handle has been disposed of. */
+  number: number;
 }
 
 /** Returns its argument from `new`, so that a subclass can give any object a private field. */
@@ -58,25 +60,37 @@ function describe(handle: object): string {
   return toText(bridgeOf(handle).operate(Operation.Describe, [handle])[0] as Source);
 }
 
+function dispose(handle: object): void {
+  const anchor = anchorOf(handle) as Anchor;
+  anchor.bridge.handles.release(anchor.number);
+  anchor.number = 0;
+}
+
 const nameOperand = (index: number) => ["the table", "the key", "the value"][index] as string;
 const nameArgument = (index: number) => `args[${index - 1}]`;
 const nameInEnvironment = (index: number) => (index === 1 ? "env" : nameArgument(index - 1));
 
-class OpaqueHandle implements LuaHandle {
-  readonly type: LuaHandle["type"];
+class Handle<Type extends LuaHandle["type"]> implements LuaHandle {
+  readonly type: Type;
 
-  constructor(type: LuaHandle["type"]) {
+  constructor(type: Type) {
     this.type = type;
   }
 
   toString(): string {
     return describe(this);
   }
+
+  release(): void {
+    dispose(this);
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this);
+  }
 }
 
-class TableHandle implements LuaTable {
-  readonly type = "table";
-
+class TableHandle extends Handle<"table"> implements LuaTable {
   get<T>(key: unknown, options?: Conversion): T {
     return this.#access(Operation.Get, Operation.RunGet, [this, key], options) as T;
   }
@@ -125,10 +139,6 @@ class TableHandle implements LuaTable {
     return this.#operate(Operation.Pass, [this], conversionBits(options) | Convert.copyFirst) as T;
   }
 
-  toString(): string {
-    return describe(this);
-  }
-
   #operate(operation: Operation, operands: unknown[], conversion = 0): unknown {
     return bridgeOf(this).operate(operation, operands, conversion, nameOperand)[0];
   }
@@ -156,7 +166,9 @@ function newFunction(bridge: Bridge, limits: Limits | undefined): LuaFunction {
     type: "function",
     run: async (args = [], options?: CallOptions) => start(args, options).finish(),
     runSync: (args = [], options?: CallOptions) => start(args, options).finishSync(),
-    toString: () => describe(handle),
+    toString: Handle.prototype.toString,
+    release: Handle.prototype.release,
+    [Symbol.dispose]: Handle.prototype.release,
   });
 }
 
@@ -170,6 +182,7 @@ export class Handles {
   readonly #bridge: Bridge;
   readonly #known = new Map<number, WeakRef<object>>();
   #registry: FinalizationRegistry<number> | undefined;
+  #pressure: Pressure | undefined;
 
   constructor(bridge: Bridge) {
     this.#bridge = bridge;
@@ -183,20 +196,28 @@ export class Handles {
     new Anchored(handle, { bridge: this.#bridge, number });
     this.#known.set(number, new WeakRef(handle));
     if (this.#bridge.isRewindable) return handle;
-    this.#registry ??= new FinalizationRegistry((dropped) => this.#release(dropped));
+    this.#registry ??= new FinalizationRegistry((dropped) => {
+      // The object may have got a new handle since the old one was collected.
+      if (!this.#known.get(dropped)?.deref()) this.release(dropped);
+    });
     this.#registry.register(handle, number);
+    this.#pressure ??= new Pressure(this.#bridge.memoryLimit);
+    this.#pressure.note(this.#bridge.state.memoryUsed(), this.#known.size);
     return handle;
   }
 
-  #create(type: number, limits: Limits | undefined): object {
-    if (type === 0) return new TableHandle();
-    if (type === 1) return newFunction(this.#bridge, limits);
-    return new OpaqueHandle(type === 2 ? "thread" : "userdata");
+  /** While memory is short and JS is looking for dropped handles: the end of that. */
+  get relief(): Promise<void> | undefined {
+    return this.#pressure?.relief;
   }
 
-  #release(number: number): void {
-    // The object may have got a new handle since the old one was collected.
-    if (this.#bridge.isClosed || this.#known.get(number)?.deref()) return;
-    if (this.#known.delete(number)) this.#bridge.state.release(number);
+  release(number: number): void {
+    if (!this.#bridge.isClosed && this.#known.delete(number)) this.#bridge.state.release(number);
+  }
+
+  #create(type: number, limits: Limits | undefined): object {
+    if (type === 0) return new TableHandle("table");
+    if (type === 1) return newFunction(this.#bridge, limits);
+    return new Handle(type === 2 ? "thread" : "userdata");
   }
 }

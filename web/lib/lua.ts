@@ -4,7 +4,7 @@ import { Bridge } from "./bridge.ts";
 import { LuaError } from "./error.ts";
 import { MemoryFiles } from "./file-map.ts";
 import { Operation } from "./generated/lunette.js";
-import { checkEnvironment, isLuaTable } from "./handles.ts";
+import { anchorOf, checkEnvironment, isLuaTable } from "./handles.ts";
 import * as compiler from "./inspect/compiler.ts";
 import { auditTable } from "./inspect/state.ts";
 import { trace } from "./inspect/trace.ts";
@@ -81,7 +81,9 @@ export class LuaState implements Lua {
   }
 
   get globals(): LuaTable {
-    this.#globals ??= this.#tableFrom(Operation.Globals, undefined, "globals");
+    if (!this.#globals || anchorOf(this.#globals)?.number === 0) {
+      this.#globals = this.#tableFrom(Operation.Globals, undefined, "globals");
+    }
     return this.#globals;
   }
 

@@ -167,6 +167,8 @@ export class Run {
     }
     // The caller may well start the next run at once.
     if (isTurnOver()) await nextTurn();
+    const { relief } = this.#bridge.handles;
+    if (relief) await relief;
     return outcome;
   }
 

@@ -8,7 +8,8 @@ import type { Runtime } from "./runtime.ts";
 import { isFileSystem, type Services } from "./services.ts";
 import type { LibraryName, LuaOptions } from "./types.ts";
 
-export const DEFAULT_MEMORY = 2 ** 30;
+export const memoryLimitOf = ({ limits }: LuaOptions): number =>
+  Math.min(limits?.memoryBytes ?? 2 ** 30, 2 ** 32 - 1);
 
 /** In the order of the crate's `Library`. */
 const LIBRARIES: readonly LibraryName[] = [
@@ -51,7 +52,7 @@ export function createState(runtime: Runtime, services: Services, options: LuaOp
     (stress.collect ? Setting.StressCollector : 0) |
     (stress.compile ? Setting.CompileEverything : 0) |
     (stress.exits ? Setting.ForceExits : 0);
-  const memory = Math.min(limits.memoryBytes ?? DEFAULT_MEMORY, 2 ** 32 - 1);
+  const memory = memoryLimitOf(options);
   const state = runtime.State.create(services, settings, libraryBits(options.libs), memory);
   if (!state) throw new LuaError("memory", MEMORY_MESSAGE);
   return state;

@@ -5,7 +5,7 @@ export const utf8Encoder = new TextEncoder();
 /** Keeps a leading byte order mark, which is data like any other. */
 export const newDecoder = (): TextDecoder => new TextDecoder("utf-8", { ignoreBOM: true });
 
-export const utf8Decoder = newDecoder();
+const utf8Decoder = newDecoder();
 
 /** Also for an array from another realm, which `instanceof` does not know. */
 export function isBytes(value: unknown): value is Uint8Array {

@@ -1,5 +1,7 @@
 // The package's public types.
 
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import type {
   Audit,
   CompiledFunction,
@@ -141,10 +143,12 @@ export interface Lua extends Disposable {
 }
 
 /** A Lua object that JS holds. An object has one handle, which is freed when JS drops it. */
-export interface LuaHandle {
+export interface LuaHandle extends Disposable {
   readonly type: "table" | "function" | "thread" | "userdata";
   /** As `tostring` gives it, but running no metamethod: "table: 0x0001a2b0". */
   toString(): string;
+  /** Lets go of the object now. JS frees dropped handles only when the event loop turns. */
+  release(): void;
 }
 
 /** Iteration is raw, in the order of `next`. */

@@ -195,7 +195,9 @@ impl Encoder<'_> {
             self.room = self.room.checked_sub(string.len()).ok_or(Refusal::TooLarge)?;
             self.reply.put([tag::REMEMBER]);
         }
-        let is_text = is_name || (!self.wants(conversion::BYTES) && is_text(string));
+        // JavaScript is quicker to check a long string, which it has to decode anyway.
+        let may_be_text = || !string.is_short() || is_text(string);
+        let is_text = is_name || (!self.wants(conversion::BYTES) && may_be_text());
         self.reply.tagged(if is_text { tag::TEXT } else { tag::BYTES }, string.len);
         self.reply.u32(string.data as u32);
         Ok(())

@@ -1,7 +1,7 @@
 //! The libraries for code that is not trusted. Every table here is new, and nothing in them leads
 //! to an object that other code uses.
 
-use super::{Library, base, library_of, loading, os};
+use super::{Library, base, loading, os, random};
 use crate::heap::{Allocated, Event, Table, Value};
 use crate::vm::{Builtin, Call, Intrinsic, Outcome, Vm};
 
@@ -10,45 +10,63 @@ const OS_FUNCTIONS: &[&str] = &["clock", "date", "difftime", "time"];
 const WHOLE_LIBRARIES: &[Library] =
     &[Library::Coroutine, Library::Math, Library::Table, Library::Utf8];
 
-/// Whether strings have stopped taking their methods straight from a `string` table.
+/// What every environment is a copy of. Functions with no state of their own are shared.
 #[derive(Default)]
-struct HasOwnMethods(bool);
+struct Model(Option<Table>);
 
 /// Fills an environment. If it `has_neighbours`, its finalizers must not take their time.
 pub fn open(vm: &mut Vm, environment: Table, has_neighbours: bool) -> Allocated<()> {
-    base::open_in(vm, environment)?;
-    WITHHELD.iter().try_for_each(|name| vm.set_field(environment, name, Value::NIL))?;
-    let getmetatable = Builtin::new("getmetatable", getmetatable);
-    vm.register(environment, &[getmetatable.intrinsic(Intrinsic::GetMetatable)], &[])?;
+    for (name, mut value) in model(vm)?.pairs() {
+        if let Some(library) = value.as_table() {
+            let copy = vm.heap.table_with_capacity(0, library.pairs().count())?;
+            library.pairs().try_for_each(|(name, value)| set(vm, copy, name, value))?;
+            value = copy.into();
+        }
+        set(vm, environment, name, value)?;
+    }
+    if let Some(math) = vm.field(environment, "math")?.as_table() {
+        random::register(vm, math)?;
+    }
     vm.register(environment, &[Builtin::new("load", load).needs_frames()], &[environment.into()])?;
     if has_neighbours {
         let setmetatable = Builtin::new("setmetatable", setmetatable);
         vm.register(environment, &[setmetatable.intrinsic(Intrinsic::SetMetatable)], &[])?;
     }
-    for library in WHOLE_LIBRARIES {
-        let table = library.open(vm)?;
-        vm.set_field(environment, library.name(), table)?;
-    }
-    let harmless = os::FUNCTIONS.iter().filter(|function| OS_FUNCTIONS.contains(&function.name));
-    let (os, string) = (library_of(vm, &harmless.copied().collect::<Vec<_>>())?, open_string(vm)?);
-    vm.set_field(environment, "os", os)?;
-    vm.set_field(environment, "string", string)?;
     vm.set_field(environment, "_G", environment)
 }
 
-fn open_string(vm: &mut Vm) -> Allocated<Table> {
-    let any_string = vm.string("")?.into();
-    let shared = vm.heap.metatable_of(any_string);
-    let library = super::string::library(vm)?;
-    vm.set_field(library, "dump", Value::NIL)?;
-    if !vm.library_data::<HasOwnMethods>().0 {
-        if shared.is_none() {
-            Library::String.open(vm)?;
-        }
-        separate_methods(vm, any_string)?;
-        vm.library_data::<HasOwnMethods>().0 = true;
+fn set(vm: &mut Vm, table: Table, name: Value, value: Value) -> Allocated<()> {
+    name.as_string().map_or(Ok(()), |name| table.set_name(&mut vm.heap, name, value))
+}
+
+fn model(vm: &mut Vm) -> Allocated<Table> {
+    if let Model(Some(model)) = vm.library_data() {
+        return Ok(*model);
     }
-    Ok(library)
+    let model = vm.heap.table()?;
+    base::open_in(vm, model)?;
+    WITHHELD.iter().try_for_each(|name| vm.set_field(model, name, Value::NIL))?;
+    let getmetatable = Builtin::new("getmetatable", getmetatable);
+    vm.register(model, &[getmetatable.intrinsic(Intrinsic::GetMetatable)], &[])?;
+    for library in WHOLE_LIBRARIES {
+        let table = library.open(vm)?;
+        vm.set_field(model, library.name(), table)?;
+    }
+    let (os, string) = (vm.heap.table()?, super::string::library(vm)?);
+    for function in os::FUNCTIONS.iter().filter(|function| OS_FUNCTIONS.contains(&function.name)) {
+        vm.register(os, &[*function], &[])?;
+    }
+    vm.set_field(string, "dump", Value::NIL)?;
+    vm.set_field(model, "os", os)?;
+    vm.set_field(model, "string", string)?;
+    let any_string = vm.string("")?.into();
+    if vm.heap.metatable_of(any_string).is_none() {
+        Library::String.open(vm)?;
+    }
+    separate_methods(vm, any_string)?;
+    vm.heap.pin(model.object());
+    *vm.library_data() = Model(Some(model));
+    Ok(model)
 }
 
 /// All code shares the methods of strings, and `dump` would show what is inside any function. So
@@ -60,7 +78,7 @@ fn separate_methods(vm: &mut Vm, any_string: Value) -> Allocated<()> {
     };
     let (methods, fallback) = (vm.heap.table()?, vm.heap.table()?);
     for (name, method) in library.pairs().filter(|&(name, _)| !is_dump(name)) {
-        name.as_string().map_or(Ok(()), |name| methods.set_name(&mut vm.heap, name, method))?;
+        set(vm, methods, name, method)?;
     }
     vm.register(fallback, &[Builtin::new("__index", added_method)], &[library.into()])?;
     vm.heap.set_metatable(methods.into(), Some(fallback));

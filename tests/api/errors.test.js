@@ -1,0 +1,165 @@
+import { createLua } from "lunette";
+import { expect, test } from "vitest";
+import { bytes, failure, open } from "./support.js";
+
+const library = "local M = {}\nfunction M.fail(value)\n  error(value)\nend\nreturn M";
+
+test("an error has its place, from every entry point", async () => {
+  const lua = await open({ files: { "library.lua": library } });
+  const source = "\nrequire('library').fail('bad')";
+  const options = { name: "main.lua" };
+  const chunk = lua.load(source, options);
+  const [table] = lua.runSync("return setmetatable({}, {__index = ..., __newindex = ...})", {
+    args: [chunk],
+  });
+  const entries = [
+    () => lua.run(source, options),
+    () => lua.runSync(source, options),
+    chunk,
+    () => chunk.run(),
+    () => chunk.runSync(),
+    () => table.get("x"),
+    () => table.set("x", 1),
+  ];
+  for (const entry of entries) {
+    expect(await failure(entry)).toMatchObject({
+      kind: "runtime",
+      message: "./library.lua:3: bad",
+      value: "./library.lua:3: bad",
+      frames: [
+        { file: "./library.lua", line: 3, name: "fail" },
+        { file: "main.lua", line: 2 },
+      ],
+      traceback: expect.stringContaining("main.lua:2: in main chunk"),
+    });
+  }
+});
+
+test.each([
+  ["{code = 404}", { code: 404 }, "(error object is a table value)"],
+  ["{message = 'said'}", { message: "said" }, "said"],
+  ["1.0", 1, "1.0"],
+  ["false", false, "(error object is a boolean value)"],
+  ["'caf\\xe9', 0", bytes(99, 97, 102, 0xe9), "caf\ufffd"],
+  ["setmetatable({}, {__tostring = function() return 'told' end})", expect.anything(), "told"],
+  ["setmetatable({}, {__tostring = error})", expect.anything(), "(error object is a table value)"],
+])("error(%s) keeps its value", async (argument, value, message) => {
+  const lua = await open();
+  expect(await failure(() => lua.run(`error(${argument})`))).toMatchObject({ value, message });
+});
+
+test("a syntax error has its line, and says whether more input could help", async () => {
+  const lua = await open();
+  expect(await failure(() => lua.load("\nx = = 1", { name: "a.lua" }))).toMatchObject({
+    kind: "syntax",
+    message: "a.lua:2: unexpected symbol near '='",
+    frames: [{ file: "a.lua", line: 2 }],
+    incomplete: false,
+  });
+  expect((await failure(() => lua.run("if x then"))).incomplete).toBe(true);
+});
+
+test("a long file name stays whole in frames", async () => {
+  const lua = await open();
+  const name = `${"folder/".repeat(20)}main.lua`;
+  for (const source of ["error()", "?"]) {
+    expect((await failure(() => lua.run(source, { name }))).frames).toEqual([
+      { file: name, line: 1 },
+    ]);
+  }
+});
+
+test.each([new RangeError("boom"), { code: 1 }, "text", 5, Object.create(null)])(
+  "a JS exception keeps its identity: %#",
+  async (thrown) => {
+    const raise = () => {
+      throw thrown;
+    };
+    const lua = await open({ globals: { raise, reject: async () => raise() } });
+    const sources = [
+      "raise()",
+      "reject()",
+      "error(select(2, pcall(raise)), 0)",
+      "coroutine.wrap(reject)()",
+    ];
+    for (const source of sources) {
+      const error = await failure(() => lua.run(source));
+      expect([error.kind, "cause" in error, error.frames[0].line]).toEqual(["runtime", true, 1]);
+      expect(error.cause).toBe(thrown);
+    }
+  },
+);
+
+test("Lua sees a JS exception's name and message, and no more", async () => {
+  const lua = await open({ globals: { raise: () => JSON.stringify(1n) } });
+  const [name, message, joined, ...hidden] = lua.runSync(`
+    local _, e = pcall(raise)
+    return e.name, e.message, "failed: " .. e, e.stack, e.constructor`);
+  expect([name, joined, hidden]).toEqual([
+    "TypeError",
+    `failed: ${message}`,
+    [undefined, undefined],
+  ]);
+  expect(await failure(() => lua.run("pcall(raise) error('other')"))).not.toHaveProperty("cause");
+});
+
+test("a Lua error passes through JS as itself", async () => {
+  const lua = await open({ globals: { call: (callback) => callback() } });
+  const source = "local t = {} return select(2, pcall(call, function() error(t) end)) == t";
+  expect(lua.runSync(source)).toEqual([true]);
+  const error = await failure(() => lua.run("call(function()\nerror('inner') end)"));
+  expect(error).toMatchObject({ message: "script:2: inner", frames: [{ line: 2 }, { line: 1 }] });
+});
+
+test("to-be-closed variables close when an error ends the run", async () => {
+  const lua = await open();
+  const source =
+    "local _ <close> = setmetatable({}, {__close = function(_, e) print(e) end}) error('e', 0)";
+  await failure(() => lua.run(source));
+  expect(lua.printed).toBe("e\n");
+});
+
+test("endless recursion is an error, in Lua and through JS", async () => {
+  const lua = await open({ globals: { call: (callback) => callback() } });
+  const overflow = await failure(() => lua.run("local function f() return 1 + f() end f()"));
+  expect([overflow.message, overflow.frames.length]).toEqual([
+    expect.stringContaining("stack overflow"),
+    200,
+  ]);
+  const mutual = await failure(() => lua.run("local function f() call(f) end f()"));
+  expect(mutual.message).toBe("C stack overflow");
+  expect(lua.runSync("return call(function() return 1 end)")).toEqual([1]);
+});
+
+test.each([
+  ["pcall(os.exit, 3)", 3, ""],
+  ["os.exit(false)", 1, ""],
+  ["pcall(call, function() os.exit() end)", 0, ""],
+  ["coroutine.wrap(os.exit)(true, true)", 0, "closed\n"],
+])("%s ends only the run", async (source, value, printed) => {
+  const lua = await open({ globals: { call: (callback) => callback() } });
+  const guard = "local _ <close> = setmetatable({}, {__close = function() print 'closed' end})";
+  expect(await failure(() => lua.run(`${guard} ${source} print 'after'`))).toMatchObject({
+    kind: "exit",
+    value,
+  });
+  expect([lua.printed, lua.runSync("return 1")]).toEqual([printed, [1]]);
+});
+
+test("replacing a JS function's upvalue breaks only that function", async () => {
+  const lua = await open({ globals: { f: () => 1, g: () => 2, date: new Date() } });
+  const source = "debug.setupvalue(f, 1, ...) return pcall(f), g()";
+  for (const value of [1, new Date()])
+    expect(lua.runSync(source, { args: [value] })).toEqual([false, 2]);
+});
+
+test.each([
+  [{ version: "5.1" }, TypeError],
+  [{ libs: ["sting"] }, TypeError],
+  [{ limits: { timeoutMs: Number.NaN } }, RangeError],
+  [{ limits: { memoryBytes: 100 } }, /not enough memory/],
+  [{ files: { "a.lua": 5 } }, /files\["a.lua"\]/],
+  [{ globals: { a: [Symbol()] } }, /globals\.a\[0\]/],
+])("bad options are refused: %j", async (options, expected) => {
+  await expect(createLua(options)).rejects.toThrow(expected);
+});

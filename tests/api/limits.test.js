@@ -1,0 +1,150 @@
+import { describe, expect, test } from "vitest";
+import { endless } from "./endless.js";
+import { failure, open, sleep } from "./support.js";
+
+const globals = {
+  nothing() {},
+  ready: async () => {},
+  call: (callback) => callback(),
+  swallow(callback) {
+    try {
+      callback();
+    } catch {}
+  },
+  async afterwards(callback) {
+    await sleep(1);
+    return callback();
+  },
+};
+
+const limits = {
+  timeout: () => ({ timeoutMs: 15 }),
+  instructions: () => ({ instructions: 300_000 }),
+  aborted: () => ({ signal: AbortSignal.timeout(5) }),
+};
+
+describe.each(Object.keys(limits))("the limit %s", (kind) => {
+  test.each(Object.entries(endless))("stops %s", async (_, source) => {
+    const lua = await open({ globals, stdout() {} });
+    expect((await failure(() => lua.run(source, limits[kind]()))).kind).toBe(kind);
+    expect(await lua.run("return 1")).toEqual([1]);
+  });
+});
+
+describe.each(["timeout", "instructions"])("the limit %s follows a script", (kind) => {
+  test.each(["call", "swallow", "afterwards"])("into a callback given to %s", async (name) => {
+    const lua = await open({ globals });
+    const source = `while true do pcall(${name}, function() while true do end end) break end ${name}(error)`;
+    expect((await failure(() => lua.run(source, limits[kind]()))).kind).not.toBe("aborted");
+    const bare = `${name}(function() while true do end end)`;
+    expect((await failure(() => lua.run(bare, limits[kind]()))).kind).toBe(kind);
+  });
+
+  test("into every entry point, when it is the state's", async () => {
+    const lua = await open({ limits: limits[kind]() });
+    const spin = lua.load("while true do end");
+    const [table] = lua.runSync("return setmetatable({}, {__index = ...})", { args: [spin] });
+    for (const entry of [
+      spin,
+      () => spin.run(),
+      () => lua.runSync("::a:: goto a"),
+      () => table.get(1),
+    ]) {
+      expect((await failure(entry)).kind).toBe(kind);
+    }
+  });
+
+  test("into the finalizers that it leaves for close", async () => {
+    const lua = await open();
+    const source = "x = setmetatable({}, {__gc = function() print 'began' while true do end end})";
+    lua.runSync(source, kind === "timeout" ? { timeoutMs: 200 } : limits[kind]());
+    lua.close();
+    expect(lua.printed).toBe("began\n");
+  });
+});
+
+test.each(["timeout", "aborted"])("the limit %s ends a wait", async (kind) => {
+  const never = () => new Promise(() => {});
+  const lua = await open({ globals: { never }, stdin: never, resolve: never });
+  for (const source of ["pcall(never)", "io.read()", "require 'm'"]) {
+    expect((await failure(() => lua.run(source, limits[kind]()))).kind).toBe(kind);
+  }
+});
+
+test("an aborted signal starts nothing, and its reason is the cause", async () => {
+  const lua = await open();
+  const error = await failure(() => lua.run("x = 1", { signal: AbortSignal.abort("why") }));
+  expect([error.kind, error.cause, lua.globals.get("x")]).toEqual(["aborted", "why", undefined]);
+});
+
+test("a limit says where the script was, and applies to each run afresh", async () => {
+  const lua = await open({ limits: { instructions: 50_000 } });
+  expect((await failure(() => lua.run("\n\nwhile true do end"))).frames).toEqual([
+    { file: "script", line: 3 },
+  ]);
+  for (let run = 0; run < 50; run++) lua.runSync("for i = 1, 5000 do end");
+  expect(lua.runSync("for i = 1, 1e6 do end return 1", { instructions: Infinity })).toEqual([1]);
+});
+
+describe("the memory limit", () => {
+  const memoryBytes = 4e6;
+
+  test.each([
+    ["tables", "local t = {} while true do t[#t + 1] = {} end"],
+    ["one string", "return ('x'):rep(1e9)"],
+    ["doubling", "local s = 'x' while true do s = s .. s end"],
+    [
+      "concat",
+      "local t = {} for i = 1, 1e4 do t[i] = ('x'):rep(1e3) .. i end return table.concat(t, t[1])",
+    ],
+    ["gsub", "local s = ('x'):rep(1e5) return s:gsub('.', s)"],
+    ["the stack", "local function f() return 1 + f() end f()"],
+    ["coroutines", "local t = {} while true do t[#t + 1] = coroutine.create(print) end"],
+    [
+      "code",
+      "local t = {} while true do t[#t + 1] = load(('x = 1 '):rep(100)) or ('x'):rep(1e6) end",
+    ],
+    ["a file", "local f = io.tmpfile() while true do assert(f:write(('x'):rep(1e4))) end"],
+    ["JS values", "local t = {} while true do t[#t + 1] = fresh() end"],
+    ["an answer from JS", "return huge()"],
+  ])("counts %s, and leaves the state usable", async (_, source) => {
+    const globals = { fresh: () => new Date(), huge: () => "x".repeat(5e6) };
+    const lua = await open({ limits: { memoryBytes }, globals });
+    expect(await failure(() => lua.run(source))).toMatchObject({
+      kind: "memory",
+      message: "not enough memory",
+    });
+    expect(lua.memoryUsed).toBeLessThanOrEqual(memoryBytes);
+    expect(await lua.run("collectgarbage() return #('x'):rep(1e6)")).toEqual([1e6]);
+  });
+
+  test("is an error that Lua can catch", async () => {
+    const lua = await open({ limits: { memoryBytes } });
+    expect(lua.runSync("return pcall(string.rep, 'x', 1e7)")).toEqual([false, "not enough memory"]);
+  });
+
+  test("leaves room to free what a script has kept", async () => {
+    const lua = await open({ limits: { memoryBytes } });
+    await failure(() => lua.run("while true do list = {list} end"));
+    expect(lua.runSync("local new = {'a new string'} list = nil return new")).toEqual([
+      ["a new string"],
+    ]);
+    expect(lua.runSync("return #('x'):rep(3e6)")).toEqual([3e6]);
+  });
+
+  test("counts what the host puts in", async () => {
+    const lua = await open({ limits: { memoryBytes } });
+    const large = new Uint8Array(3e6);
+    lua.files.write("a", large);
+    lua.files.write("a", large);
+    const sparse = Object.assign([], { length: 2 ** 32 - 1 });
+    const attempts = [
+      () => lua.files.write("b", large),
+      () => lua.globals.set("b", large),
+      () => lua.table(sparse),
+    ];
+    for (const attempt of attempts) expect((await failure(attempt)).kind).toBe("memory");
+    expect([lua.files.list(), lua.files.delete("a")]).toEqual([["a"], true]);
+    lua.globals.set("b", large);
+  });
+});
