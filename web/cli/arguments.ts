@@ -14,7 +14,8 @@ Available options are:
   -W             turn warnings on
   --lua 5.4      run Lua 5.4 and not 5.5
   --no-jit       only interpret
-  --trace        print each step of the script as it runs
+  --trace        print each step to stderr as the script runs
+  --trace=all    the same, with the routine steps too
   --rewrite-env  print the script with its _ENV accesses spelled out
   --             end the options
   -              end the options, and run stdin
@@ -34,7 +35,7 @@ export interface Invocation {
   showsHelp?: boolean;
   ignoresEnvironment?: boolean;
   onlyInterprets?: boolean;
-  traces?: boolean;
+  traces?: "usual" | "all";
   rewritesEnv?: boolean;
 }
 
@@ -45,7 +46,8 @@ const SWITCHES: Record<string, Partial<Invocation>> = {
   "--help": { showsHelp: true },
   "-E": { ignoresEnvironment: true },
   "--no-jit": { onlyInterprets: true },
-  "--trace": { traces: true },
+  "--trace": { traces: "usual" },
+  "--trace=all": { traces: "all" },
   "--rewrite-env": { rewritesEnv: true },
 };
 

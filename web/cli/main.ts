@@ -5,6 +5,7 @@ import { isatty } from "node:tty";
 import { version as packageVersion } from "../../package.json";
 import { ExitError } from "../lib/run.ts";
 import { type Invocation, parseArguments, USAGE, UsageError } from "./arguments.ts";
+import { printRewritten } from "./inspect.ts";
 import { repl } from "./repl.ts";
 import { Session } from "./session.ts";
 import { flush, writeError, writeOutput } from "./streams.ts";
@@ -20,6 +21,7 @@ async function runInit(session: Session, { version }: Invocation): Promise<void>
 }
 
 async function runAll(session: Session, invocation: Invocation): Promise<void> {
+  if (invocation.rewritesEnv) return printRewritten(session.lua, invocation);
   const { steps, script, showsVersion, isInteractive } = invocation;
   const showVersion = () => writeOutput(`Lua ${invocation.version}  Lunette ${packageVersion}\n`);
   if (showsVersion) showVersion();

@@ -3,11 +3,13 @@
 import { isatty } from "node:tty";
 import { Operation } from "../lib/generated/lunette.js";
 import { createLua, float, isLuaTable, LuaError } from "../lib/index.ts";
+import { trace } from "../lib/inspect/trace.ts";
 import { LuaState } from "../lib/lua.ts";
 import { Run } from "../lib/run.ts";
 import { isSource, toText } from "../lib/text.ts";
 import type { Conversion, Lua, LuaFunction, LuaTable, Source } from "../lib/types.ts";
 import type { Invocation } from "./arguments.ts";
+import { printSteps } from "./inspect.ts";
 import { flush, readInput, writeError, writeOutput } from "./streams.ts";
 import { realFiles, realShell } from "./system.ts";
 
@@ -38,6 +40,7 @@ export class Session {
   /** These two are taken before any script can replace them. */
   #loadfile!: LuaFunction;
   #readLine!: LuaFunction;
+  #traces: Invocation["traces"];
   #run: Run | undefined;
   #interruption = new AbortController();
 
@@ -62,6 +65,7 @@ export class Session {
       stdin: () => session.#input(),
     });
     session.lua = lua;
+    session.#traces = invocation.traces;
     [session.#loadfile, session.#readLine] = lua.runSync(`
       local stdin, read = io.stdin, io.stdin.read
       return loadfile, function() return read(stdin) end`) as [LuaFunction, LuaFunction];
@@ -70,8 +74,7 @@ export class Session {
 
   /** The first Ctrl-C raises an error in the script, and a second ends the process. */
   async call(callee: unknown, args: unknown[] = []): Promise<unknown[]> {
-    const values = [callee, ...args].map(restore);
-    this.#run = new Run(LuaState.bridgeOf(this.lua), Operation.Pass, values, String, LOSSLESS);
+    this.#run = this.#start(callee, args);
     this.#interruption = new AbortController();
     process.once("SIGINT", this.#interrupt);
     try {
@@ -81,15 +84,22 @@ export class Session {
     }
   }
 
+  /** As `call`, for the user's own code, which may be traced. */
+  async runChunk(chunk: unknown, args: unknown[] = []): Promise<unknown[]> {
+    if (!this.#traces) return this.call(chunk, args);
+    const steps = trace(LuaState.bridgeOf(this.lua), () => this.#start(chunk, args));
+    return printSteps(steps, this.#traces === "all");
+  }
+
   async runText(source: string, name: string): Promise<void> {
-    await this.call(this.lua.load(source, { name }));
+    await this.runChunk(this.lua.load(source, { name }));
   }
 
   /** With no path, runs stdin. */
   async runFile(path: string | undefined, args: unknown[] = []): Promise<void> {
     const [chunk, message] = await this.call(this.#loadfile, [path]);
     if (!chunk) throw new LuaError("syntax", toText(message as Source), { value: message });
-    await this.call(chunk, args);
+    await this.runChunk(chunk, args);
   }
 
   /** Takes `name=module`, or a module whose name up to any "-" is the global's. */
@@ -128,13 +138,19 @@ export class Session {
     writeError(traceback && !describesItself ? `\n${traceback}\n` : "\n");
   }
 
+  #start(callee: unknown, args: unknown[]): Run {
+    const values = [callee, ...args].map(restore);
+    return new Run(LuaState.bridgeOf(this.lua), Operation.Pass, values, String, LOSSLESS);
+  }
+
   readonly #interrupt = (): void => {
     this.#run?.interrupt();
     this.#interruption.abort();
   };
 
   #input(): Uint8Array | Promise<Uint8Array | undefined> {
-    if (isatty(0)) return readTerminal(this.#interruption.signal);
+    // A trace cannot wait for a Promise.
+    if (isatty(0) && !this.#traces) return readTerminal(this.#interruption.signal);
     // No listener can run while this blocks, so Ctrl-C has to end the process.
     const isListening = process.listenerCount("SIGINT") > 0;
     process.off("SIGINT", this.#interrupt);
