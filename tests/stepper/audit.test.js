@@ -56,5 +56,9 @@ test("the package's own sandbox has no way out but what is granted", async () =>
   expect(lua.audit(lua.sandbox({ log() {} })).findings).toEqual([]);
   const granted = lua.audit(lua.sandbox({ debug: lua.globals.get("debug", { tables: "handle" }) }));
   expect(granted.findings[0]).toMatchObject({ path: "debug", kind: "debug" });
+  const [object] = lua.runSync("return setmetatable({}, { secret = load })");
+  expect(lua.audit(lua.sandbox({ object })).findings).toMatchObject([
+    { path: "getmetatable(object).secret" },
+  ]);
   expect(() => lua.audit({})).toThrow(TypeError);
 });

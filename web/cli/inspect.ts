@@ -43,5 +43,6 @@ function readScript(path: string | undefined): Buffer {
 export function printRewritten(lua: Lua, { steps, script }: Invocation): void {
   const statements = steps.filter(({ flag }) => flag === "e");
   for (const { value } of statements) printOne(lua, "(command line)", Buffer.from(`${value}\n`));
-  if (script || statements.length === 0) printOne(lua, script?.path ?? "stdin", readScript(script?.path));
+  if (script || statements.length === 0)
+    printOne(lua, script?.path ?? "stdin", readScript(script?.path));
 }

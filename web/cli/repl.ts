@@ -110,7 +110,7 @@ export async function repl(session: Session): Promise<void> {
       const chunk = await readChunk(session, read);
       if (chunk === undefined || chunk === CANCELLED) writeOutput("\n");
       if (chunk === undefined) return;
-      const results = chunk === CANCELLED ? [] : await session.call(chunk);
+      const results = chunk === CANCELLED ? [] : await session.runChunk(chunk);
       if (results.length > 0) await printResults(session, results);
     } catch (error) {
       session.report(error);

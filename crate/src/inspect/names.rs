@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::heap::{Label, Labels, Table, Tag, Value};
+use crate::heap::{Label, Labels, Object, Table, Tag, Value};
 use crate::vm::{LOADED_KEY, Vm};
 
 /// Added to a parameter's rank: it names only what has no other name.
@@ -85,9 +85,12 @@ pub fn labels(vm: &mut Vm) -> &mut Labels {
 }
 
 /// Strings are values, and need no label.
+pub fn labelled(value: Value) -> Option<Object> {
+    value.as_object().filter(|_| value.tag() != Tag::String)
+}
+
 pub fn label(vm: &mut Vm, value: Value) -> Option<&mut Label> {
-    let object = value.as_object().filter(|_| value.tag() != Tag::String)?;
-    Some(labels(vm).of(object))
+    labelled(value).map(|object| labels(vm).of(object))
 }
 
 /// Gives the label if it has taken the name.
@@ -97,7 +100,8 @@ pub fn name(
     rank: u32,
     name: impl FnOnce() -> Rc<[u8]>,
 ) -> Option<&mut Label> {
-    let label = label(vm, value).filter(|label| rank < label.rank)?;
+    let label =
+        labelled(value).map(|object| labels(vm).used(object)).filter(|label| rank < label.rank)?;
     (label.name, label.owner, label.rank) = (Some(name()), None, rank);
     Some(label)
 }

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use super::json::Json;
-use super::names::{LibraryNames, label, labels};
+use super::names::{LibraryNames, label, labelled, labels};
 use crate::heap::{Tag, Value};
 use crate::number;
 use crate::vm::Vm;
@@ -51,12 +51,12 @@ impl Writer {
     }
 
     fn element(&mut self, vm: &mut Vm, value: Value) -> &mut Self {
-        if !self.gives_refs && !value.is_function() && label(vm, value).is_some_and(|it| it.id == 0)
-        {
-            let labels = labels(vm);
-            labels.last_id += 1;
-            let id = labels.last_id;
-            label(vm, value).into_iter().for_each(|label| label.id = id);
+        if let Some(object) = labelled(value).filter(|_| !self.gives_refs) {
+            if value.is_function() {
+                labels(vm).used(object);
+            } else {
+                labels(vm).give_number(object);
+            }
         }
         self.glimpse(vm, value)
     }

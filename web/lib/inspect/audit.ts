@@ -58,7 +58,8 @@ class Walk {
   readonly #hidden: [owner: number, metatable: Seen][] = [];
   /** Tables that `__newindex` writes to, with the path to assign through. */
   readonly written: [node: number, target: Seen][] = [];
-  #hasGetmetatable = false;
+  /** A sandbox has a `getmetatable` of its own, which answers only for tables. */
+  #getmetatable: "real" | "confined" | undefined;
 
   constructor(state: Opener, environment: Seen, strings: Seen | undefined) {
     this.#state = state;
@@ -76,7 +77,7 @@ class Walk {
         });
         this.#inherit(this.nodes.length - 1, strings);
       }
-      if (this.#hasGetmetatable) this.#reveal();
+      if (this.#getmetatable) this.#reveal();
     }
   }
 
@@ -90,7 +91,8 @@ class Walk {
     } else if (value.type === "table") {
       this.nodes[parent]?.links.push({ via, node: known });
     }
-    this.#hasGetmetatable ||= !!value.builtin && value.name === "getmetatable";
+    if (value.builtin && value.name === "getmetatable") this.#getmetatable = "real";
+    else if (via === "getmetatable" && value.type === "function") this.#getmetatable ??= "confined";
   }
 
   #visit(number: number): void {
@@ -117,6 +119,10 @@ class Walk {
 
   #reveal(): void {
     for (const [owner, metatable] of this.#hidden.splice(0)) {
+      if (this.#getmetatable !== "real" && this.nodes[owner]?.value.type !== "table") {
+        this.#hidden.push([owner, metatable]);
+        continue;
+      }
       const path = this.nodes[owner]?.path.replace(/^\(""\)$/, '""');
       const given = fieldOf(this.#state, metatable, "__metatable") ?? metatable;
       this.#add(owner, "getmetatable", given, `getmetatable(${path})`);

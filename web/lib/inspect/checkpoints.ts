@@ -1,9 +1,9 @@
 // Copies of a WebAssembly memory, which share the pages that did not change between them.
 
-const PAGE_WORDS = 4096;
+const PAGE_WORDS = 2048;
 const PAGE_BYTES = PAGE_WORDS * 4;
 /** Past this, checkpoints far from the latest one give way. */
-const BUDGET_BYTES = 96 << 20;
+const BUDGET_BYTES = 48 << 20;
 
 interface Page {
   words: Int32Array;
@@ -16,8 +16,9 @@ export interface Checkpoint<Place> {
 }
 
 function isSame(page: Int32Array, memory: Int32Array, start: number): boolean {
-  for (let index = 0; index < page.length; index++) {
-    if (page[index] !== memory[start + index]) return false;
+  const differs = (index: number) => (page[index] as number) ^ (memory[start + index] as number);
+  for (let index = 0; index < PAGE_WORDS; index += 4) {
+    if (differs(index) | differs(index + 1) | differs(index + 2) | differs(index + 3)) return false;
   }
   return true;
 }
@@ -25,21 +26,23 @@ function isSame(page: Int32Array, memory: Int32Array, start: number): boolean {
 /** In order of their ticks. The first is never dropped. */
 export class Checkpoints<Place extends { ticks: number }> {
   readonly #all: Checkpoint<Place>[] = [];
+  readonly #spare: Page[] = [];
   #bytes = 0;
 
   latest(test: (place: Place) => boolean): Checkpoint<Place> {
     return this.#all.findLast(({ place }) => test(place)) ?? (this.#all[0] as Checkpoint<Place>);
   }
 
+  /** `memory` is a whole number of WebAssembly pages. */
   save(place: Place, memory: Int32Array): void {
     const position = this.#all.findLastIndex((other) => other.place.ticks <= place.ticks) + 1;
     const earlier = this.#all[position - 1]?.pages ?? [];
     const pages: Page[] = [];
     for (let start = 0; start < memory.length; start += PAGE_WORDS) {
       let page = earlier[pages.length];
-      const end = Math.min(start + PAGE_WORDS, memory.length);
-      if (page?.words.length !== end - start || !isSame(page.words, memory, start)) {
-        page = { words: memory.slice(start, end), users: 0 };
+      if (!page || !isSame(page.words, memory, start)) {
+        page = this.#spare.pop() ?? { words: new Int32Array(PAGE_WORDS), users: 0 };
+        page.words.set(memory.subarray(start, start + PAGE_WORDS));
         this.#bytes += PAGE_BYTES;
       }
       page.users++;
@@ -67,7 +70,9 @@ export class Checkpoints<Place extends { ticks: number }> {
       if (loss < least) [chosen, least] = [index, loss];
     }
     for (const page of this.#all.splice(chosen, 1)[0]?.pages ?? []) {
-      if (--page.users === 0) this.#bytes -= PAGE_BYTES;
+      if (--page.users > 0) continue;
+      this.#bytes -= PAGE_BYTES;
+      this.#spare.push(page);
     }
   }
 }
