@@ -2,11 +2,11 @@
 
 import type { Bridge } from "../bridge.ts";
 import { LuaError } from "../error.ts";
-import { utf8Decoder, utf8Encoder } from "../text.ts";
+import { toText, utf8Encoder } from "../text.ts";
 import { decodeNames, rewrite } from "./rewrite.ts";
 import type { CompiledFunction, Name, Rewriting, SyntaxProblem } from "./types.ts";
 
-export const parseJson = <T>(bytes: Uint8Array): T => JSON.parse(utf8Decoder.decode(bytes));
+export const parseJson = <T>(bytes: Uint8Array): T => JSON.parse(toText(bytes));
 
 function encode(source: string): Uint8Array {
   if (typeof source !== "string") throw new TypeError("the source is a string");
