@@ -52,14 +52,27 @@ impl Table {
 
     /// The raw length.
     #[inline]
-    pub fn border(self) -> i64 {
+    pub fn border(mut self) -> i64 {
         let hint = self.border_hint as usize;
         let is_set = |index: usize| self.items().get(index).map(|item| !item.is_nil());
         let is_past_end = is_set(hint).map_or(self.shape.is_some(), |is_set| !is_set);
         if is_past_end && is_set(hint.wrapping_sub(1)) != Some(false) && hint > 0 {
             return hint as i64;
         }
-        self.find_border()
+        // One item has usually come or gone since.
+        if is_set(hint.wrapping_sub(1)) != Some(false)
+            && is_set(hint) == Some(true)
+            && is_set(hint + 1) == Some(false)
+        {
+            self.border_hint += 1;
+        } else if is_set(hint.wrapping_sub(1)) == Some(false)
+            && is_set(hint.wrapping_sub(2)) == Some(true)
+        {
+            self.border_hint -= 1;
+        } else {
+            return self.find_border();
+        }
+        self.border_hint.into()
     }
 
     #[inline(never)]

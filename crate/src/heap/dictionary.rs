@@ -9,7 +9,9 @@ use super::{Allocated, Heap, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Valu
 /// Set in the key tag of a cleared entry whose key may have been freed. Only `next` matches it.
 const DEAD: u8 = 0x80;
 const MIN_CAPACITY: usize = 4;
-const BYTES_PER_ENTRY: usize = size_of::<Entry>() + size_of::<u32>();
+/// Chains that are mostly of one entry or none keep the branches of a search predictable.
+const BUCKETS_PER_ENTRY: usize = 2;
+const BYTES_PER_ENTRY: usize = size_of::<Entry>() + BUCKETS_PER_ENTRY * size_of::<u32>();
 
 #[repr(C)]
 pub(super) struct Entry {
@@ -74,8 +76,8 @@ impl Dictionary {
     #[inline]
     fn bucket<'a>(self, hash: u32) -> &'a mut u32 {
         let capacity = self.prefix().capacity;
-        let index = (u64::from(hash) * u64::from(capacity)) >> 32;
-        // SAFETY: the index is below the capacity.
+        let index = (u64::from(hash) * u64::from(capacity * BUCKETS_PER_ENTRY as u32)) >> 32;
+        // SAFETY: the index is below the number of buckets.
         unsafe { &mut *self.0.add(capacity as usize).cast::<u32>().add(index as usize) }
     }
 
@@ -89,7 +91,7 @@ impl Dictionary {
     }
 
     /// The newest matching entry of a chain.
-    #[inline]
+    #[inline(always)]
     fn search<'a>(self, hash: u32, matches: impl Fn(&Entry) -> bool) -> Option<&'a mut Entry> {
         let mut link = *self.bucket(hash);
         while link != 0 {
@@ -103,20 +105,28 @@ impl Dictionary {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find_name<'a>(self, name: Str) -> Option<&'a mut Slot> {
         self.search(name.hash, |entry| entry.has_key(name.into())).map(|entry| &mut entry.slot)
     }
 
+    #[inline(always)]
     pub fn find<'a>(self, key: Value) -> Option<&'a mut Slot> {
-        let found = match key.as_string() {
-            Some(string) => self.search(string.key_hash(), |entry| {
-                entry.slot.key_tag == Tag::String as u8
-                    && entry.key().as_string().is_some_and(|other| string.equals(other))
-            }),
-            None => self.search(self.hash(key), |entry| entry.has_key(key)),
+        match key.as_string() {
+            Some(string) => self.find_string(string),
+            None => {
+                self.search(self.hash(key), |entry| entry.has_key(key)).map(|entry| &mut entry.slot)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn find_string<'a>(self, string: Str) -> Option<&'a mut Slot> {
+        let is_equal = |entry: &Entry| {
+            entry.slot.key_tag == Tag::String as u8
+                && entry.key().as_string().is_some_and(|other| string.equals(other))
         };
-        found.map(|entry| &mut entry.slot)
+        self.search(string.key_hash(), is_equal).map(|entry| &mut entry.slot)
     }
 
     pub fn index_of(self, key: Value) -> Option<usize> {
@@ -241,7 +251,7 @@ impl Table {
         unsafe {
             block.cast::<Prefix>().write(prefix);
             let dictionary = Dictionary(block.add(size_of::<Prefix>()).cast());
-            dictionary.0.add(capacity).cast::<u32>().write_bytes(0, capacity);
+            dictionary.0.add(capacity).cast::<u32>().write_bytes(0, capacity * BUCKETS_PER_ENTRY);
             self.for_each_field(|key, slot| dictionary.push(key, slot.get(), slot.watched));
             if self.shape.is_none() {
                 let (address, size) = self.dictionary().block();

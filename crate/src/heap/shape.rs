@@ -3,6 +3,7 @@
 //! Shapes live as long as the state, so caches may refer to them freely. Their number is bounded;
 //! a table that needs one more becomes a dictionary.
 
+use std::mem::offset_of;
 use std::ptr::NonNull;
 
 use rustc_hash::FxHashMap;
@@ -41,6 +42,11 @@ pub struct Shapes {
 }
 
 impl Shape {
+    /// For compiled code: where a shape has the first bucket of a key, and where its keys.
+    pub fn offsets_for(key: Str) -> (usize, usize) {
+        (offset_of!(Self, buckets) + key.hash as usize % BUCKETS, offset_of!(Self, keys))
+    }
+
     #[inline]
     pub fn find(&self, key: Str) -> Option<usize> {
         let mut bucket = key.hash as usize;

@@ -110,7 +110,7 @@ impl Table {
     }
 
     /// The slot of a short string, whose value may be nil.
-    #[inline]
+    #[inline(always)]
     pub fn find_name<'a>(self, name: Str) -> Option<&'a mut Slot> {
         match self.shape {
             Some(shape) => shape.find(name).map(|index| self.slot(index)),
@@ -119,7 +119,7 @@ impl Table {
     }
 
     /// The slot of a normalized key that is not in the array part.
-    #[inline]
+    #[inline(always)]
     fn find<'a>(self, key: Value) -> Option<&'a mut Slot> {
         match key.as_string() {
             Some(name) if name.is_short() => self.find_name(name),
@@ -142,12 +142,25 @@ impl Table {
         }
     }
 
+    /// Where the value of a key is kept, if it has a place.
+    #[inline(always)]
+    pub fn place_of<'a>(self, key: Value) -> Option<&'a Value> {
+        let slot = match key.as_string() {
+            Some(name) if name.is_short() => self.find_name(name),
+            _ => {
+                let key = normalize(key);
+                if let Some(item) = key.as_integer().and_then(|index| self.item(index)) {
+                    return Some(item);
+                }
+                self.shape.is_none().then(|| self.dictionary().find(key))?
+            }
+        };
+        // SAFETY: a slot starts like a value.
+        slot.map(|slot| unsafe { &*(slot as *const Slot).cast() })
+    }
+
     pub fn get(self, key: Value) -> Value {
-        let key = normalize(key);
-        match key.as_integer() {
-            Some(index) => self.get_integer(index),
-            None => self.find(key).map_or(Value::NIL, |slot| slot.get()),
-        }
+        self.place_of(key).copied().unwrap_or(Value::NIL)
     }
 
     #[inline]
@@ -165,6 +178,7 @@ impl Table {
         self.set_field(heap, name.into(), value, false)
     }
 
+    #[inline]
     pub fn set(self, heap: &mut Heap, key: Value, value: Value) -> Result<(), StoreError> {
         let key = normalize(key);
         match key.tag {
@@ -196,6 +210,7 @@ impl Table {
         Ok(())
     }
 
+    #[inline(never)]
     fn add(self, heap: &mut Heap, key: Value, value: Value, is_computed: bool) -> Allocated<()> {
         if let Some(name) = key.as_string().filter(|name| name.is_short()) {
             if self.header.has(flag::WATCHED) {

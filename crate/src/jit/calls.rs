@@ -261,19 +261,46 @@ impl Emitter<'_> {
 
     /// A tail call that is not inlined. A native takes no frame's place, so it is called as usual.
     fn tail_call(&mut self, site: CallSite) {
-        let closure = Types::of(Tag::Closure);
-        if self.peek(site.origin).is(closure) || self.seen() & callee::NATIVE == 0 {
-            self.expect(site.origin, closure);
-            return self.replace_frame(site);
-        }
-        let otherwise = self.open_label(None);
-        self.push_tag_of(site.origin).i32_const(Tag::Native as i32).i32_eq();
-        self.branch(otherwise, true);
-        self.expect(site.origin, closure);
+        let known = self.peek(site.origin);
+        let may_be = |bit: u8, tag: Tag| self.seen() & bit != 0 && known.may_be(Types::of(tag));
+        let (may_be_native, may_be_table) =
+            (may_be(callee::NATIVE, Tag::Native), may_be(callee::OBJECT, Tag::Table));
+        let native = may_be_native.then(|| self.open_case(site.origin, Tag::Native));
+        let table = site
+            .end
+            .filter(|_| may_be_table)
+            .map(|end| (end, self.open_case(site.origin, Tag::Table)));
+        self.expect(site.origin, Types::of(Tag::Closure));
         self.replace_frame(site);
-        self.close_label();
-        self.expect(site.origin, Types::of(Tag::Native));
-        self.call_out(site);
+        if let Some((end, ())) = table {
+            self.close_label();
+            self.tail_call_handler(site, end);
+        }
+        if native.is_some() {
+            self.close_label();
+            self.expect(site.origin, Types::of(Tag::Native));
+            self.call_out(site);
+        }
+    }
+
+    /// Opens a label, and branches to it if a register has this tag.
+    fn open_case(&mut self, slot: usize, tag: Tag) {
+        let label = self.open_label(None);
+        self.push_tag_of(slot).i32_const(tag as i32).i32_eq();
+        self.branch(label, true);
+    }
+
+    /// Makes the call anew above the registers, with a table's `__call` function in front.
+    fn tail_call_handler(&mut self, site: CallSite, end: usize) {
+        let (handler, origin) =
+            (self.find_handler(Event::Call, [site.origin; 2]), self.free_slot());
+        self.write(origin, handler);
+        (site.origin..end).for_each(|slot| self.copy(slot, origin + 1 + slot - site.origin));
+        let mut site = CallSite { origin, end: Some(origin + 1 + end - site.origin), ..site };
+        site.linkage.link.indirections = 1;
+        self.reach(self.state.registers.len());
+        self.expect(origin, Types::of(Tag::Closure));
+        self.replace_frame(site);
     }
 
     fn replace_frame(&mut self, site: CallSite) {
@@ -287,10 +314,13 @@ impl Emitter<'_> {
         self.push_vm();
         self.push_list(site.origin + 1, site.end);
         self.push_origin();
-        self.out().local_get(FRAME).local_get(ROOM);
+        self.out()
+            .local_get(FRAME)
+            .local_get(ROOM)
+            .i32_const(site.linkage.link.indirections.into());
         let status = self.describe_exit(ExitReason::Planned);
         self.out().i32_const(status);
-        self.call(helper!(tail_call(_, _, _, _, _, _, _))).return_();
+        self.call(helper!(tail_call(_, _, _, _, _, _, _, _))).return_();
         self.is_reachable = false;
     }
 

@@ -145,26 +145,70 @@ impl Emitter<'_> {
             let (value, atom) = if is_unique(right) { (left, right) } else { (right, left) };
             return self.push_same_object(value, atom);
         }
-        let has_shortcut = left.is(Types::STRING) && right.is(Types::STRING);
-        if has_shortcut {
-            self.push_member(left, offset_of!(StringData, len))
-                .i32_const(MAX_SHORT_STRING as i32)
-                .i32_le_u();
-            self.out().if_(CONDITION);
-            self.push_same_object(left, right);
-            self.out().else_();
+        if let Some((value, other)) =
+            [(left, right), (right, left)].into_iter().find(|(_, it)| it.is(Types::BOOLEAN))
+        {
+            self.push_tag(value);
+            self.push_tag(other).i32_eq();
+            return;
         }
+        if !(left.is(Types::STRING) && right.is(Types::STRING)) {
+            return self.push_any_equality(left, right, asks);
+        }
+        self.push_member(left, offset_of!(StringData, len));
+        self.push_word(MAX_SHORT_STRING).i32_le_u().if_(CONDITION);
+        self.push_same_object(left, right);
+        self.out().else_();
+        self.ask_equality(left, right, false);
+        self.out().end();
+    }
+
+    /// Settles the pairs that need no call: different types, integers, and tables with no `__eq`.
+    fn push_any_equality(&mut self, left: Operand, right: Operand, asks: bool) {
+        let may_both_be = |types: Types| left.may_be(types) && right.may_be(types);
+        self.out().block(CONDITION).i32_const(0);
+        self.push_tag(left);
+        self.push_tag(right).i32_ne();
+        if may_both_be(Types::NUMBER) {
+            self.push_tag(left);
+            self.push_tag(right)
+                .i32_add()
+                .i32_const(Tag::Integer as i32 + Tag::Float as i32)
+                .i32_ne()
+                .i32_and();
+        }
+        self.out().br_if(0).drop();
+        let likely = if self.seen() & operands::TABLES != 0 && may_both_be(Types::TABLE) {
+            Tag::Table
+        } else {
+            Tag::Integer
+        };
+        if may_both_be(Types::of(likely)) {
+            self.push_bits(left);
+            self.push_bits(right).i64_eq();
+            self.push_has_tag(left, likely);
+            self.push_has_tag(right, likely).i32_and();
+            if likely == Tag::Table && asks {
+                self.out().if_(CONDITION);
+                self.push_may_handle(left, Event::Eq);
+                self.push_may_handle(right, Event::Eq);
+                self.out().i32_or().i32_eqz().else_().i32_const(0).end();
+            }
+            self.out().br_if(0).drop();
+        }
+        self.ask_equality(left, right, asks);
+        self.out().end();
+    }
+
+    fn ask_equality(&mut self, left: Operand, right: Operand, asks: bool) {
         self.push_vm();
         self.push_value(left);
         self.push_value(right);
         self.call(helper!(equals(_, _, _, _, _)));
-        if asks && !has_shortcut {
+        if asks {
             self.expect_answer();
         } else {
             self.out().i32_const(1).i32_eq();
-        }
-        if has_shortcut {
-            self.out().end();
         }
     }
 

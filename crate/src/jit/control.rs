@@ -20,6 +20,7 @@ pub struct Edge {
     /// `None` for falling through.
     pub depth: Option<u32>,
     pub is_conditional: bool,
+    is_doomed: bool,
 }
 
 impl Emitter<'_> {
@@ -141,10 +142,17 @@ impl Emitter<'_> {
                 self.drop_dead_registers();
             }
             let (state, gap) = (std::mem::take(&mut self.state), self.gap());
-            edges.push(Edge { state, gap, depth: None, is_conditional: false });
+            edges.push(Edge {
+                state,
+                gap,
+                depth: None,
+                is_conditional: false,
+                is_doomed: self.is_doomed,
+            });
         }
         self.out().end();
         self.is_reachable = !edges.is_empty();
+        self.is_doomed &= edges.iter().all(|edge| edge.is_doomed);
         self.shared_exit = None;
         if self.is_reachable {
             self.join(edges);
@@ -154,7 +162,13 @@ impl Emitter<'_> {
     /// Branches to a label, if `is_conditional` then by the condition on the WebAssembly stack.
     pub fn branch(&mut self, label: usize, is_conditional: bool) {
         let depth = Some((self.labels.len() - 1 - label) as u32);
-        let edge = Edge { state: self.state.clone(), gap: self.gap(), depth, is_conditional };
+        let edge = Edge {
+            state: self.state.clone(),
+            gap: self.gap(),
+            depth,
+            is_conditional,
+            is_doomed: self.is_doomed,
+        };
         match self.labels[label].head.take() {
             Some(head) => {
                 self.go_round(edge, &head);

@@ -224,7 +224,14 @@ impl Emitter<'_> {
                 return Some(self.read_by_shape(slot, &cases, expected));
             }
         }
-        let address = self.find_through_cache(slot);
+        let is_varied =
+            self.op().seen & (access::MEGAMORPHIC | access::STRING) == access::MEGAMORPHIC;
+        let is_table = self.peek(slot).is(Types::TABLE);
+        let address = if is_varied && is_table {
+            self.find_in_any_shape(slot, name)
+        } else {
+            self.find_through_cache(slot)
+        };
         Some(self.load_expected(address, expected, Types::ANY))
     }
 
@@ -377,6 +384,34 @@ impl Emitter<'_> {
         self.exit_unless();
         self.out().end();
         address
+    }
+
+    /// Looks in the first bucket that the name can have in a shape, then leaves it to the runtime.
+    fn find_in_any_shape(&mut self, slot: usize, name: Str) -> Address {
+        let (table, key) = (self.read(slot), self.literal());
+        let (bucket, keys) = Shape::offsets_for(name);
+        self.out().block(VOID).block(VOID);
+        self.push_member(table, offset_of!(TableData, shape));
+        let shape = self.tee();
+        self.out().i32_eqz().br_if(0).local_get(shape).i32_load8_u(at(bucket));
+        let found = self.tee();
+        self.out().i32_eqz().br_if(0).local_get(found).i32_const(1).i32_sub().local_tee(found);
+        self.out()
+            .i32_const(size_of::<Str>() as i32)
+            .i32_mul()
+            .local_get(shape)
+            .i32_add()
+            .i32_load(at(keys));
+        self.push_pointer(key).i32_ne().br_if(0);
+        self.push_member(table, FIELDS)
+            .local_get(found)
+            .i32_const(VALUE as i32)
+            .i32_mul()
+            .i32_add();
+        self.out().local_tee(found).i32_load8_u(at(Value::TAG_OFFSET)).br_if(1).end();
+        self.inherit(table, key, found);
+        self.out().end();
+        Address(found, 0)
     }
 
     pub fn set_field(&mut self, source: usize) {

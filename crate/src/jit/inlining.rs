@@ -55,9 +55,10 @@ impl Emitter<'_> {
             self.move_list(site.origin, scope.origin, OPEN);
         }
         site.origin = scope.origin;
+        let indirections = site.linkage.link.indirections;
         site.linkage = scope.linkage.unwrap_or(site.linkage);
         site.linkage.link.flags |= TAIL;
-        site.linkage.link.indirections = 0;
+        site.linkage.link.indirections = indirections;
         scope
     }
 

@@ -8,7 +8,8 @@ use super::emitter::{Emitter, VALUE, VOID, at};
 use super::fields::METATABLE;
 use super::module::helper;
 use super::registers::{Address, PLAIN};
-use super::state::{Operand, Types};
+use super::runtime::NIL;
+use super::state::{Local, Operand, Types};
 use crate::bytecode::Opcode;
 use crate::heap::{Event, StringData, TableData, Tag, Value};
 use crate::vm::feedback::{access, operands};
@@ -51,7 +52,9 @@ impl Emitter<'_> {
     /// Opens two blocks, and leaves the inner one unless the key is in the array part.
     fn try_array(&mut self, table: Operand, key: Operand) -> Option<Address> {
         self.out().block(VOID).block(VOID);
-        if !key.may_be(Types::INTEGER) || self.seen() == access::OTHER_KEY {
+        if !key.may_be(Types::INTEGER)
+            || (!key.is(Types::INTEGER) && self.seen() == access::OTHER_KEY)
+        {
             return None;
         }
         if !key.is(Types::INTEGER) {
@@ -85,31 +88,43 @@ impl Emitter<'_> {
     /// Where `table[key]` can be read. `is_raw`: whatever its metatable says.
     pub fn find_item(&mut self, table: Operand, key: Operand, is_raw: bool) -> Address {
         let found = self.local(ValType::I32);
+        self.out().block(VOID);
         if let Some(address) = self.try_array(table, key) {
             self.out().local_get(address.0).i32_const(address.1 as i32).i32_add().local_set(found);
-            self.push_tag_at(address, PLAIN);
-            self.push_member(table, METATABLE).i32_eqz().i32_or().br_if(1);
+            self.out().br(1);
         }
         self.out().end();
+        self.find_outside_array(table, key, found);
+        self.out().end();
+        if !is_raw && table.facts.metatable != Some(None) {
+            self.push_tag_at(Address(found, 0), PLAIN).br_if(0);
+            self.push_member(table, METATABLE).i32_eqz().br_if(0);
+            self.inherit(table, key, found);
+        }
+        self.out().end();
+        Address(found, 0)
+    }
+
+    /// Sets `found` to where the table itself has the key. It may leave the enclosing block.
+    pub fn find_outside_array(&mut self, table: Operand, key: Operand, found: Local) {
         if key.is(Types::INTEGER) {
             // A table with a shape has no integer keys outside its array part.
-            self.push_word(&raw const self.scratch.nil as usize).local_set(found);
-            self.push_member(table, offset_of!(TableData, shape)).i32_const(0);
-            self.push_member(table, METATABLE).i32_eqz().select().br_if(0);
+            self.push_word(&raw const NIL as usize).local_set(found);
+            self.push_member(table, offset_of!(TableData, shape)).br_if(0);
         }
+        self.push_pointer(table);
+        self.push_value(key);
+        self.call(helper!(raw_get(_, _, _))).local_set(found);
+    }
+
+    /// Sets `found` to where `table[key]` can be read, or exits if that takes a call.
+    pub fn inherit(&mut self, table: Operand, key: Operand, found: Local) {
         self.push_vm();
         self.push_pointer(table);
         self.push_value(key);
         self.push_word(&raw const self.scratch.value as usize);
-        self.call(if is_raw {
-            helper!(raw_get(_, _, _, _, _))
-        } else {
-            helper!(get_keyed(_, _, _, _, _))
-        });
-        self.out().local_tee(found);
+        self.call(helper!(get_keyed(_, _, _, _, _))).local_tee(found);
         self.exit_unless();
-        self.out().end();
-        Address(found, 0)
     }
 
     pub fn set_item(&mut self, slot: usize) {

@@ -190,13 +190,8 @@ impl Emitter<'_> {
         let address = self.item_address(table, index);
         self.push_tag_at(address, PLAIN).br_if(1).end();
         self.expect_no_handler(table, Event::Index);
-        self.push_word(&raw const self.scratch.nil as usize).local_set(address.0);
-        self.push_member(table, std::mem::offset_of!(crate::heap::TableData, shape)).br_if(0);
-        self.push_vm();
-        self.push_pointer(table);
-        self.push_value(index);
-        self.push_word(&raw const self.scratch.value as usize);
-        self.call(helper!(raw_get(_, _, _, _, _))).local_set(address.0).end();
+        self.find_outside_array(table, index, address.0);
+        self.out().end();
         self.push_tag_at(address, PLAIN).i32_eqz();
         self.end_loop_if();
         let expected = self.expected_in_body(first + 6);

@@ -37,10 +37,12 @@ use crate::heap::Validity;
 use crate::vm::{CodeRef, CompiledFn, Op, SideExit, Tier, Vm};
 
 /// Compiling costs about as much as this many calls, or turns of a loop, gain.
-const CALL_HEAT: i32 = 400;
-const LOOP_HEAT: i32 = 1500;
+const CALL_HEAT: i32 = 1500;
+const LOOP_HEAT: i32 = 4000;
 /// An exit may be taken this often, doubled for each time that its unit has been compiled.
-const PATIENCE: u32 = 100;
+const PATIENCE: u32 = 200;
+/// A hot loop in a function that has had this many calls is compiled with the function.
+const USUAL_CALLS: i32 = 8;
 const MAX_COMPILES: u32 = 10;
 /// Each module costs the engine memory that no Lua limit sees.
 const MAX_UNITS: usize = 2000;
@@ -194,8 +196,14 @@ impl Tier for Jit {
         back_edge: Option<&mut Op>,
     ) -> Option<CompiledFn> {
         let start = back_edge.is_some().then(|| code.index_of(vm.frame().pc));
+        let is_called_often =
+            (1..=CALL_HEAT - USUAL_CALLS).contains(&code.heat) && code.entry.is_none();
         let entrance = entrance_of(&mut code, start);
         let (entry, heat) = match &entrance.unit {
+            None if start.is_some() && is_called_often => {
+                code.heat = 0;
+                (None, LOOP_HEAT)
+            }
             Some(unit) if unit.record.validity.get() => (Some(unit.entry), 0),
             // The interpreter has a while to learn what the unit did not know.
             Some(_) => {

@@ -30,6 +30,10 @@ impl<T> Scalar for *mut T {
     const TYPE: Option<ValType> = I32;
 }
 
+impl<T> Scalar for *const T {
+    const TYPE: Option<ValType> = I32;
+}
+
 impl<T> Scalar for &mut T {
     const TYPE: Option<ValType> = I32;
 }
@@ -53,7 +57,7 @@ macro_rules! signatures {
     )*};
 }
 
-signatures!(A; A B; A B C; A B C D; A B C D E; A B C D E F; A B C D E F G;);
+signatures!(A; A B; A B C; A B C D; A B C D E; A B C D E F; A B C D E F G; A B C D E F G H;);
 
 /// `helper!(join(_, _, _))` is `runtime::join`, with its signature taken from its Rust type.
 macro_rules! helper {

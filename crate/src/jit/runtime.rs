@@ -20,18 +20,19 @@ const HAS_HANDLER: i32 = 2;
 /// What `equals` and `order` give when a metamethod has to say.
 const UNDECIDED: u32 = 2;
 
+pub static NIL: Value = Value::NIL;
+
 /// Memory at fixed addresses, for the helpers' results.
 pub struct Scratch {
     pub value: Value,
     pub pair: [Value; 2],
-    pub nil: Value,
     /// Counts the guards that have run, when exits are forced.
     pub guards: u32,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { value: Value::NIL, pair: [Value::NIL; 2], nil: Value::NIL, guards: 0 }
+        Self { value: Value::NIL, pair: [Value::NIL; 2], guards: 0 }
     }
 }
 
@@ -164,14 +165,9 @@ pub unsafe extern "C" fn get_keyed(
     give(vm.get_keyed(table, value(tag, bits)), place)
 }
 
-pub unsafe extern "C" fn raw_get(
-    _: &mut Vm,
-    table: Table,
-    tag: u32,
-    bits: u64,
-    place: &mut Value,
-) -> *mut Value {
-    give(Some(table.get(value(tag, bits))), place)
+/// Where a table itself keeps the value of a key, or else where a nil is.
+pub unsafe extern "C" fn raw_get(table: Table, tag: u32, bits: u64) -> *const Value {
+    table.place_of(value(tag, bits)).unwrap_or(&NIL)
 }
 
 pub unsafe extern "C" fn put_keyed(
@@ -384,6 +380,7 @@ pub unsafe extern "C" fn finish_call(
 }
 
 /// Gives what the caller is to return: `exit`, if the interpreter has to make the call.
+#[expect(clippy::too_many_arguments)]
 pub unsafe extern "C" fn tail_call(
     vm: &mut Vm,
     arguments: *mut Value,
@@ -391,9 +388,11 @@ pub unsafe extern "C" fn tail_call(
     origin: *mut Value,
     frame: *mut Frame,
     room: i32,
+    indirections: u32,
     exit: i32,
 ) -> i32 {
     unsafe {
-        vm.tail_call_from_compiled(arguments.sub(1), count, origin, frame, room).unwrap_or(exit)
+        vm.tail_call_from_compiled(arguments.sub(1), count, origin, frame, room, indirections as u8)
+            .unwrap_or(exit)
     }
 }

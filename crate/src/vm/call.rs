@@ -233,7 +233,7 @@ impl Vm {
         } else if let Some(native) = function.as_native() {
             self.note_native_callee(op, native);
         } else {
-            op.seen |= feedback::callee::MANY;
+            op.seen |= feedback::callee::OBJECT;
         }
     }
 

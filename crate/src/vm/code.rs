@@ -35,6 +35,8 @@ pub struct Code {
     pub parameters: u8,
     pub is_vararg: bool,
     pub entry: Option<CompiledFn>,
+    /// How well entering its compiled code has paid of late, in fuel.
+    pub(super) credit: i32,
     pub prototype: Rc<Prototype>,
     /// The chunk's name, such as `@main.lua`; `None` when stripped.
     pub source: Option<Str>,
@@ -264,6 +266,7 @@ impl Vm {
             parameters: prototype.parameters,
             is_vararg: prototype.is_vararg,
             entry: None,
+            credit: 0,
             source,
             text,
             constants,

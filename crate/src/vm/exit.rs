@@ -85,6 +85,7 @@ impl Vm {
     #[inline(never)]
     pub(super) unsafe fn complete(&mut self, exit: &SideExit, base: *mut Value, frame: *mut Frame) {
         let origin = base.wrapping_byte_offset(self.tier.moved).wrapping_sub(1);
+        self.tier.exits = self.tier.exits.wrapping_add(1);
         exit.times_taken.update(|times| times.saturating_add(1));
         let slot = |index: u16| origin.wrapping_add(index.into());
         unsafe {
@@ -103,8 +104,9 @@ impl Vm {
                 frame.count = described.shift.into();
                 if depth == 0 {
                     frame.link.flags |= TAIL;
+                    frame.link.indirections = linkage.link.indirections;
                 } else {
-                    (frame.link.flags, frame.link.indirections) = (0, linkage.link.indirections);
+                    (frame.link.flags, frame.link.indirections) = (0, 0);
                     self.link_frame(frame, linkage.link, slot(linkage.results));
                 }
             }
@@ -140,6 +142,8 @@ impl Vm {
     fn link_frame(&mut self, frame: &mut Frame, link: Link, results: *mut Value) {
         self.compiled_cursor().nesting += i32::from(link.flags & COUNTED != 0);
         let Link { flags, indirections, .. } = frame.link;
+        let indirections =
+            if flags & TAIL == 0 { indirections.max(link.indirections) } else { indirections };
         frame.link = Link { flags: flags | link.flags, indirections, ..link };
         frame.results = results;
     }

@@ -49,8 +49,12 @@ pub mod callee {
     /// `next` or `ipairs`, run without a call.
     pub const NEXT: u8 = 8;
     pub const IPAIRS: u8 = 16;
+    /// Something with a `__call` handler.
+    pub const OBJECT: u8 = 32;
 }
 
+const MANY_LUA: u8 = callee::MANY | callee::LUA;
+const MANY_NATIVE: u8 = callee::MANY | callee::NATIVE;
 const MAX_RECEIVERS: usize = 6;
 
 /// A kind of table that an instruction has met.
@@ -148,14 +152,14 @@ impl Vm {
 
     #[inline(always)]
     pub(super) fn note_lua_callee(&mut self, op: &mut Op, code: CodeRef) {
-        if op.word() != code.address() && op.seen & callee::MANY == 0 {
+        if op.word() != code.address() && op.seen & MANY_LUA != MANY_LUA {
             self.note_new_callee(op, callee::LUA, code.address());
         }
     }
 
     #[inline(always)]
     pub(super) fn note_native_callee(&mut self, op: &mut Op, native: Gc<Native>) {
-        if op.word() != native.entry as usize && op.seen & callee::MANY == 0 {
+        if op.word() != native.entry as usize && op.seen & MANY_NATIVE != MANY_NATIVE {
             op.set_small(native.intrinsic() as u32);
             self.note_new_callee(op, callee::NATIVE, native.entry as usize);
         }

@@ -146,20 +146,14 @@ impl Vm {
     /// `table[key]`, for a key that is not in the array part or is nil there.
     #[inline(never)]
     pub fn get_keyed(&mut self, table: Table, key: Value) -> Option<Value> {
-        let value = match key.as_string() {
-            Some(name) if name.is_short() => table.get_name(name),
-            _ => {
-                self.heap.fuel.spend_to_compare(key);
-                table.get(key)
-            }
-        };
+        let value = table.place_of(key).copied().unwrap_or(Value::NIL);
         if !value.is_nil() || table.metatable.is_none() {
             return Some(value);
         }
         self.inherited(table.metatable, |table| table.get(key))
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn put_keyed(&mut self, table: Table, key: Value, value: Value) -> bool {
         self.heap.fuel.spend_to_compare(key);
         (self.may_store_raw(table) || !table.get(key).is_nil())

@@ -317,18 +317,11 @@ impl Call {
             Protection::Plain => PROTECTED,
             Protection::WithHandler => PROTECTED | HANDLED,
         };
-        if !self.tier.allows_call() {
-            self.next = self.defer_call(count, wanted);
-            return None;
-        }
-        let (thread, depth) = (self.thread, self.depth());
-        let next = self.spending_room(|vm| vm.call_for_native(count, wanted));
-        if next == Next::Continue && self.thread == thread && self.depth() == depth {
+        let returned = self.call_at_once(count, wanted);
+        if returned.is_some() {
             self.frame().link.flags &= !(PROTECTED | HANDLED);
-            return self.resumed.ok();
         }
-        self.next = next;
-        None
+        returned
     }
 
     /// Stops the run with `Status::Waiting`. The last `count` slots are for the host, whose answer

@@ -25,6 +25,12 @@ const MIN_ROOM: usize = 24;
 /// An interpreted callee makes its compiled callers unwind, so it is compiled that much sooner.
 const UNWINDING_HEAT: i32 = 8;
 
+/// What completing a frame costs, as the fuel of the instructions that compiled code must run to
+/// make up for it; how much of a record is kept; and the calls or turns of a rest.
+const EXIT_COST: i32 = 48;
+const MAX_CREDIT: i32 = 40_000;
+const REST: i32 = 50_000;
+
 pub trait Tier: std::any::Any {
     /// Compiled code to go on with from the top frame's next instruction, which has become hot.
     /// `back_edge` is the op that jumped there, if any. The tier sets its heat, or the function's.
@@ -49,6 +55,8 @@ pub struct TierState {
     pub(super) moved: isize,
     /// What the driver does once compiled code has unwound.
     pub(super) next: Next,
+    /// Counts the exits taken, wrapping round.
+    pub(super) exits: u32,
 }
 
 impl Default for TierState {
@@ -62,6 +70,7 @@ impl Default for TierState {
             thread: None,
             moved: 0,
             next: Next::Lua,
+            exits: 0,
         }
     }
 }
@@ -80,12 +89,6 @@ impl TierState {
     #[inline(always)]
     pub fn is_running(&self) -> bool {
         self.room >= 0
-    }
-
-    /// Whether a native under compiled code has the frames to make a call.
-    #[inline]
-    pub(super) fn allows_call(&self) -> bool {
-        !self.is_running() || self.room >= 2 * NATIVE_ROOM
     }
 
     pub(super) fn stack_moved(&mut self, thread: ThreadRef, distance: isize) {
@@ -108,13 +111,14 @@ impl Vm {
         code.heat = 0;
         match code.entry {
             _ if self.is_observed => Next::Lua,
-            Some(entry) => self.run_compiled(entry),
+            Some(entry) if self.tier.is_running() => self.run_compiled(entry),
+            Some(entry) => self.run_on_trial(code, entry, None),
             None => Next::Hot,
         }
     }
 
     /// The top frame is at the head of a hot loop, or at the start of a hot function.
-    pub(super) fn ask_tier(&mut self, back_edge: Option<&mut Op>) -> Next {
+    pub(super) fn ask_tier(&mut self, mut back_edge: Option<&mut Op>) -> Next {
         let mut code = self.running_code();
         if self.is_observed {
             return Next::Lua;
@@ -123,9 +127,32 @@ impl Vm {
             code.heat = i32::MAX;
             return Next::Lua;
         };
-        let entry = tier.code_for(self, code, back_edge);
+        let entry = tier.code_for(self, code, back_edge.as_deref_mut());
         self.tier.tier = Some(tier);
-        entry.map_or(Next::Lua, |entry| self.run_compiled(entry))
+        entry.map_or(Next::Lua, |entry| self.run_on_trial(code, entry, back_edge))
+    }
+
+    /// Enters compiled code, and gives it a rest if it keeps leaving before it has paid its way.
+    #[inline]
+    fn run_on_trial(
+        &mut self,
+        mut code: CodeRef,
+        entry: CompiledFn,
+        back_edge: Option<&mut Op>,
+    ) -> Next {
+        let (fuel, exits) = (self.heap.fuel.left, self.tier.exits);
+        let next = self.run_compiled(entry);
+        let (work, exits) =
+            (fuel - self.heap.fuel.left, self.tier.exits.wrapping_sub(exits) as i32);
+        code.credit = code.credit.saturating_add(work - exits * EXIT_COST).min(MAX_CREDIT);
+        if code.credit < -MAX_CREDIT {
+            code.credit = 0;
+            match back_edge {
+                Some(op) => op.set_word(REST as usize),
+                None => code.heat = REST,
+            }
+        }
+        next
     }
 
     #[inline]
@@ -171,16 +198,56 @@ impl Vm {
         status
     }
 
-    /// Runs `call`, which is a native's, with the frames that it uses taken off `room`.
+    /// Makes a native's call, and gives the number of results if the callee has returned by now.
+    /// Otherwise sets `Vm::next`.
     #[inline]
-    pub(super) fn spending_room(&mut self, call: impl FnOnce(&mut Self) -> Next) -> Next {
-        let room = self.tier.room;
+    pub(super) fn call_at_once(&mut self, count: usize, wanted: u8) -> Option<usize> {
+        let (top, room) = (self.cursor.top, self.tier.room);
+        let origin = top.wrapping_sub(count + 1);
+        // SAFETY: the caller put the function there.
+        let ready = self.ready_entry(unsafe { *origin }, top);
+        let Some((code, entry)) = ready
+            .filter(|_| room >= 2 * NATIVE_ROOM && !self.must_unwind() && !self.is_nested_deeply())
+        else {
+            return self.call_the_long_way(count, wanted);
+        };
+        let frame = self.cursor.frame.wrapping_add(1);
+        self.cursor.nesting += 1;
+        // SAFETY: `room` counts free frames, and the callee's registers fit.
+        let status = unsafe {
+            let (base, shift) = lay_out_arguments(code, origin, count);
+            let link = Link::new(wanted, After::Continue);
+            frame.write(Frame { link, count: shift, results: origin, base, pc: code.start });
+            self.cursor.frame = frame;
+            self.completing(entry(base, frame, room - NATIVE_ROOM), base, frame)
+        };
+        if status == UNWOUND {
+            self.next = self.tier.next;
+            return None;
+        }
+        let count = if wanted == OPEN { status as usize } else { wanted.into() };
+        // SAFETY: results that are wanted have slots.
+        (status as usize..count).for_each(|index| unsafe { origin.add(index).write(Value::NIL) });
+        (self.cursor.frame, self.cursor.top) = (frame.wrapping_sub(1), origin.wrapping_add(count));
+        self.cursor.nesting -= 1;
+        Some(count)
+    }
+
+    #[inline(never)]
+    fn call_the_long_way(&mut self, count: usize, wanted: u8) -> Option<usize> {
+        let (thread, depth, room) = (self.thread, self.depth(), self.tier.room);
         if self.tier.is_running() {
+            if room < 2 * NATIVE_ROOM {
+                self.next = self.defer_call(count, wanted);
+                return None;
+            }
             self.tier.room -= NATIVE_ROOM;
         }
-        let next = call(self);
+        self.next = self.call_for_native(count, wanted);
         self.tier.room = room;
-        next
+        let has_returned =
+            self.next == Next::Continue && self.thread == thread && self.depth() == depth;
+        self.resumed.ok().filter(|_| has_returned)
     }
 
     /// The compiled code of a callee whose frame is sure to fit.
@@ -290,6 +357,7 @@ impl Vm {
         origin: *mut Value,
         frame: *mut Frame,
         room: i32,
+        indirections: u8,
     ) -> Option<i32> {
         unsafe {
             let Some((code, entry)) = self.ready_entry(*source, origin.add(1 + count)) else {
@@ -299,7 +367,7 @@ impl Vm {
             move_down(source, origin, count + 1);
             let (base, shift) = lay_out_arguments(code, origin, count);
             (*frame).link.flags |= TAIL;
-            ((*frame).link.indirections, (*frame).count) = (0, shift);
+            ((*frame).link.indirections, (*frame).count) = (indirections, shift);
             Some(self.completing(entry(base, frame, room - 1), base, frame))
         }
     }
