@@ -154,6 +154,9 @@ impl Table {
         if len > MAX_ITEMS {
             return Err(OutOfMemory);
         }
+        if self.shape.is_none_or(|shape| shape.len > 0) || len < self.array_len as usize {
+            heap.before_reordering(self);
+        }
         let old = self.items();
         let (old_size, size) = (size_of_val(old), len * size_of::<Value>());
         let kept = old.len().min(len);

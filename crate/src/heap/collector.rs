@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::weak::WeakTable;
-use super::{Heap, Object, flag};
+use super::{Heap, Object, Table, flag};
 
 const MIN_NURSERY: usize = 1 << 20;
 const MAX_NURSERY: usize = 4 << 20;
@@ -51,6 +51,8 @@ impl Default for Pace {
 pub(super) struct Collector {
     /// Marked, but not yet traversed.
     pub gray: Vec<Object>,
+    /// Large tables, each with how many of its first places are yet to be traversed.
+    pub unfinished: Vec<(Table, usize)>,
     /// Traversed, then written to.
     pub touched: Vec<Object>,
     pub weak: Vec<WeakTable>,
@@ -71,7 +73,10 @@ pub(super) struct Collector {
     survivors: usize,
     major_survivors: usize,
     allocated_since_major: usize,
-    last_minor_work: usize,
+    /// The size of the stacks that the last collection traversed.
+    pub stack_work: usize,
+    /// A major collection has marked, and is taking its dead strings out of the interner.
+    pub is_sweeping_strings: bool,
     minors: usize,
 }
 
@@ -94,11 +99,11 @@ impl Heap {
         let collector = &self.collector;
         let interval = if self.pace.stress {
             0
-        } else if collector.is_marking {
+        } else if collector.is_marking || collector.is_sweeping_strings {
             STEP_WORK / 8
         } else {
             // Deep stacks are traversed each time, so they must be paid for by more allocation.
-            (collector.survivors / 4).clamp(MIN_NURSERY, MAX_NURSERY).max(collector.last_minor_work)
+            (collector.survivors / 4).clamp(MIN_NURSERY, MAX_NURSERY).max(collector.stack_work)
         };
         let room = self.space.limit.saturating_sub(self.space.bytes);
         let interval = interval.min((room / 2).max(self.space.limit / 64));
@@ -113,7 +118,7 @@ impl Heap {
         let is_tight = self.space.bytes > self.space.limit / 4 * 3;
         let is_full = collection == Collection::Full;
         let starts_major = collection == Collection::Step
-            && !self.collector.is_marking
+            && !(self.collector.is_marking || self.collector.is_sweeping_strings)
             && (self.is_major_due()
                 || (is_tight && self.collector.survivors > self.space.limit / 2));
         let asked = if let Collection::Major { work } = collection { Some(work) } else { None };
@@ -125,10 +130,13 @@ impl Heap {
         let is_stepping = asked.is_some()
             || (self.collector.is_marking && collection == Collection::Step && !is_tight);
         let only_starts = starts_major && self.pace.is_incremental;
-        let ends = !is_stepping || (!only_starts && self.mark_some(budget));
-        if ends {
-            self.finish_collection();
-        }
+        let may_wait = collection == Collection::Step && !is_tight;
+        let ends = if self.collector.is_sweeping_strings {
+            self.forget_dead_strings(if may_wait { budget / 32 } else { usize::MAX })
+        } else {
+            !is_stepping || (!only_starts && self.mark_some(budget))
+        };
+        let ends = ends && self.finish_collection(may_wait);
         self.schedule_collection();
         ends
     }
@@ -146,6 +154,8 @@ impl Heap {
         self.space.clear_marks();
         let collector = &mut self.collector;
         collector.gray.clear();
+        collector.unfinished.clear();
+        collector.is_sweeping_strings = false;
         collector.touched.clear();
         collector.weak.clear();
         collector.marked_pins = 0;
@@ -177,7 +187,7 @@ impl Heap {
     fn mark_some(&mut self, budget: usize) -> bool {
         let work = self.propagate(budget);
         self.fuel.spend(work / 16);
-        if !self.collector.gray.is_empty() {
+        if self.has_marking_left() {
             return false;
         }
         self.mark_roots();
@@ -188,11 +198,15 @@ impl Heap {
             self.propagate(1);
         }
         self.propagate(budget);
-        self.collector.gray.is_empty()
+        !self.has_marking_left()
     }
 
-    fn finish_collection(&mut self) {
+    /// Says whether it has ended. If it `may_wait`, many strings are first swept in steps; their
+    /// memory is kept until then, and what is allocated meanwhile is marked as by a minor collection.
+    fn finish_collection(&mut self, may_wait: bool) -> bool {
         let is_major = std::mem::take(&mut self.collector.is_marking);
+        let has_swept_strings = std::mem::take(&mut self.collector.is_sweeping_strings);
+        self.collector.stack_work = 0;
         self.mark_roots();
         self.collector.is_unseen = self.pace.is_incremental && !is_major;
         if self.collector.is_unseen {
@@ -216,10 +230,16 @@ impl Heap {
         self.forget_dead_watches(is_major);
         self.forget_dead_serials(is_major);
         if is_major {
-            self.forget_dead_strings();
+            self.start_forgetting_strings();
+            let at_once = if self.pace.stress { 256 } else { STEP_WORK / 32 };
+            if !self.forget_dead_strings(if may_wait { at_once } else { usize::MAX }) {
+                self.collector.is_sweeping_strings = true;
+                return false;
+            }
         } else {
             self.forget_dead_young_strings();
         }
+        let is_major = is_major || has_swept_strings;
         let allocated = self.space.bytes.saturating_sub(self.collector.survivors);
         self.space.sweep(is_major);
         self.fuel.spend(work / 16);
@@ -232,9 +252,9 @@ impl Heap {
         } else {
             collector.allocated_since_major =
                 collector.allocated_since_major.saturating_add(allocated);
-            collector.last_minor_work = work;
             collector.minors += 1;
         }
+        true
     }
 
     fn separate_dead_finalizable(&mut self, everything: bool) -> bool {

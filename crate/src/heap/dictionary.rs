@@ -240,6 +240,7 @@ impl Table {
 
     /// Moves the fields to a new dictionary, which must have room for them.
     pub(super) fn rebuild_dictionary(mut self, heap: &mut Heap, capacity: usize) -> Allocated<()> {
+        heap.before_reordering(self);
         let capacity = capacity.max(MIN_CAPACITY);
         if capacity > i32::MAX as usize / BYTES_PER_ENTRY {
             return Err(OutOfMemory);

@@ -17,6 +17,8 @@ pub struct Interner {
     count: usize,
     /// Added since the last collection: all that a minor one has to look at.
     young: Vec<Entry>,
+    /// How far a major collection has got through the entries.
+    swept: usize,
 }
 
 #[inline]
@@ -76,7 +78,12 @@ pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
 
 impl Interner {
     pub fn new() -> Self {
-        Self { entries: vec![Entry::default(); MIN_CAPACITY], count: 0, young: Vec::new() }
+        Self {
+            entries: vec![Entry::default(); MIN_CAPACITY],
+            count: 0,
+            young: Vec::new(),
+            swept: 0,
+        }
     }
 
     /// The place of the first entry from `hash` on that is empty or matches.
@@ -134,6 +141,7 @@ impl Interner {
         let mut entries = Vec::new();
         entries.try_reserve_exact(capacity).map_err(|_| OutOfMemory)?;
         entries.resize(capacity, Entry::default());
+        self.swept = 0;
         for entry in std::mem::replace(&mut self.entries, entries) {
             if entry.string.is_some() {
                 let (index, _) = self.probe(entry.hash, |_| false);
@@ -169,17 +177,27 @@ impl Heap {
         }
     }
 
-    pub(super) fn forget_dead_strings(&mut self) {
+    pub(super) fn start_forgetting_strings(&mut self) {
         self.strings.young.clear();
-        let capacity = self.strings.entries.len();
-        for index in 0..capacity {
+        self.strings.swept = 0;
+    }
+
+    /// Looks at up to `count` more entries, and says whether that was all.
+    pub(super) fn forget_dead_strings(&mut self, count: usize) -> bool {
+        let (start, capacity) = (self.strings.swept, self.strings.entries.len());
+        self.strings.swept = start.saturating_add(count).min(capacity);
+        for index in start..self.strings.swept {
             while is_dead(self.strings.entries[index]) {
                 self.strings.remove_at(index);
             }
+        }
+        if self.strings.swept < capacity {
+            return false;
         }
         let enough = (self.strings.count * 4).next_power_of_two().max(MIN_CAPACITY);
         if enough < capacity && self.strings.resize(enough).is_ok() {
             self.refund((capacity - enough) * size_of::<Entry>());
         }
+        true
     }
 }

@@ -1,10 +1,21 @@
 //! Marking what is reachable, and the write barrier that keeps the marks true.
 
+use std::ops::Range;
+
 use super::space::{MAX_SMALL, Space};
 use super::{Cell, Closure, Gc, Heap, Native, Object, Slot, StringData, Table, Tag, Value, flag};
 
 /// A table with more places than this is not traversed again for one store.
 const MAX_REVISITED: usize = 128;
+
+/// A larger one is traversed this many places at a time, which keeps pauses short.
+const STRETCH: usize = 4096;
+
+#[inline]
+fn places(table: Table) -> usize {
+    let fields = table.shape.map_or_else(|| table.dictionary().entries().len(), |it| it.len.into());
+    table.array_len as usize + fields
+}
 
 impl Heap {
     /// Call after storing `value` in `container`.
@@ -22,11 +33,7 @@ impl Heap {
         if !Self::is_dead(stored) {
             return;
         }
-        let is_big = Value::from(container).as_table().is_some_and(|table| {
-            let entries =
-                if table.shape.is_none() { table.dictionary().entries().len() } else { 0 };
-            table.array_len as usize + entries > MAX_REVISITED
-        });
+        let is_big = Value::from(container).as_table().is_some_and(|it| places(it) > MAX_REVISITED);
         if is_big && !Self::is_dead(container) {
             self.mark_object(stored);
         } else {
@@ -85,10 +92,12 @@ impl Heap {
     /// Traverses marked objects until about `budget` bytes are done, and returns how many were.
     pub(super) fn propagate(&mut self, budget: usize) -> usize {
         let mut work = 0;
-        while work < budget
-            && let Some(object) = self.collector.gray.pop()
-        {
-            work += self.traverse(object);
+        while work < budget {
+            work += match self.collector.gray.pop() {
+                Some(object) => self.traverse(object),
+                None if let Some(work) = self.mark_stretch() => work,
+                None => break,
+            };
         }
         work
     }
@@ -107,7 +116,11 @@ impl Heap {
                     self.mark_object(closure.code);
                     closure.cells().iter().for_each(|cell| self.mark_object(cell.object()));
                 }
-                _ => return object.managed().trace(self),
+                _ => {
+                    let work = object.managed().trace(self);
+                    self.collector.stack_work += if object.tag == Tag::Thread { work } else { 0 };
+                    return work;
+                }
             }
         }
         2 * size_of::<Value>()
@@ -122,23 +135,64 @@ impl Heap {
                 return size;
             }
         }
-        table.items().iter().for_each(|&item| self.mark(item));
-        match table.shape {
-            Some(shape) => {
-                (0..shape.len.into()).for_each(|index| self.mark(table.slot(index).get()))
-            }
-            None => {
-                for entry in table.dictionary().entries() {
-                    if entry.is_live() {
-                        self.mark(entry.key());
-                        self.mark(entry.slot.get());
-                    } else {
-                        table.bury(entry);
-                    }
-                }
+        let len = places(table);
+        if len > STRETCH {
+            self.collector.unfinished.push((table, len));
+            return size_of_val(&*table);
+        }
+        self.mark_places(table, 0..len);
+        size
+    }
+
+    /// Marks a stretch of a table's items and fields, numbered in that order.
+    #[inline(always)]
+    fn mark_places(&mut self, table: Table, range: Range<usize>) {
+        let (items, len) = (table.items(), table.array_len as usize);
+        items[range.start.min(len)..range.end.min(len)].iter().for_each(|&item| self.mark(item));
+        let fields = range.start.saturating_sub(len)..range.end.saturating_sub(len);
+        if table.shape.is_some() {
+            return fields.for_each(|index| self.mark(table.slot(index).get()));
+        }
+        for entry in &mut table.dictionary().entries()[fields] {
+            if entry.is_live() {
+                self.mark(entry.key());
+                self.mark(entry.slot.get());
+            } else {
+                table.bury(entry);
             }
         }
-        size
+    }
+
+    /// Goes on with a large table, from its end, and returns the work done.
+    fn mark_stretch(&mut self) -> Option<usize> {
+        let (table, end) = self.collector.unfinished.pop()?;
+        let start = end.saturating_sub(STRETCH);
+        self.mark_places(table, start..end);
+        if start > 0 {
+            self.collector.unfinished.push((table, start));
+        }
+        Some(STRETCH * size_of::<Value>())
+    }
+
+    /// Call before moving values within a table with no barrier: the collector may be half way
+    /// through it.
+    #[inline]
+    pub fn before_reordering(&mut self, table: Table) {
+        if !self.collector.unfinished.is_empty() {
+            self.finish_table(table);
+        }
+    }
+
+    #[cold]
+    fn finish_table(&mut self, table: Table) {
+        while let Some(index) = self.collector.unfinished.iter().position(|it| it.0 == table) {
+            let (_, end) = self.collector.unfinished.swap_remove(index);
+            self.mark_places(table, 0..end);
+        }
+    }
+
+    pub(super) fn has_marking_left(&self) -> bool {
+        !self.collector.gray.is_empty() || !self.collector.unfinished.is_empty()
     }
 
     /// Marks the blocks that a table owns, and returns its size with them.

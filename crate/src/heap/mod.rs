@@ -22,6 +22,8 @@ mod shape;
 mod space;
 mod string;
 mod table;
+#[cfg(test)]
+mod tests;
 mod value;
 mod watch;
 mod weak;

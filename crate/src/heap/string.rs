@@ -179,11 +179,15 @@ impl Heap {
             self.grow_interner()?;
         }
         let hash = hash_bytes(bytes, self.seed);
-        self.strings.find(bytes, hash).or_else(|gap| {
+        let string = self.strings.find(bytes, hash).or_else(|gap| {
             let string = self.copy_string(bytes, hash)?;
             self.strings.insert(gap, string);
             Ok(string)
-        })
+        })?;
+        if self.collector.is_sweeping_strings {
+            self.mark_object(string.object());
+        }
+        Ok(string)
     }
 
     #[inline]

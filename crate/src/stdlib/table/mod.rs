@@ -76,6 +76,7 @@ fn insert(mut call: Call) -> Outcome {
             // The one step that can fail comes first.
             table.set_integer(&mut call.heap, end, last)?;
             if let Some(items) = list::stretch(table, position, end - 1) {
+                call.heap.before_reordering(table);
                 list::shift(call, items, true);
                 table.set_integer(&mut call.heap, position, value)?;
                 return call.ret_none();
@@ -106,6 +107,9 @@ fn remove(mut call: Call) -> Outcome {
         let len = table.border();
         let position = removal_point(call, len)?;
         if let Some(items @ &mut [removed, ..]) = list::stretch(table, position, len) {
+            if items.len() > 1 {
+                call.heap.before_reordering(table);
+            }
             list::shift(call, items, false);
             items[items.len() - 1] = Value::NIL;
             return call.ret(removed);
@@ -172,6 +176,7 @@ fn move_in_place(
     }
     call.spend(count);
     if source == target {
+        call.heap.before_reordering(target);
         target.items().copy_within(from..from + count, to);
         return Ok(true);
     }

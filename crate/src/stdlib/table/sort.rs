@@ -45,7 +45,7 @@ struct Sorter {
 
 impl Sorter {
     /// Sorts a range at once if there is no comparator, and its ties are all identical values.
-    fn sort_unobserved(self, first: i64, last: i64) -> bool {
+    fn sort_unobserved(mut self, first: i64, last: i64) -> bool {
         if !self.comparator.is_nil() || last - first >= MAX_UNOBSERVED {
             return false;
         }
@@ -62,6 +62,10 @@ impl Sorter {
         }
         self.call.spend(items.len() * 2 * items.len().ilog2() as usize);
         if sample.tag() == Tag::String {
+            self.list
+                .as_table()
+                .into_iter()
+                .for_each(|table| self.call.heap.before_reordering(table));
             items.sort_unstable_by(|left, right| {
                 let strings = left.as_string().zip(right.as_string());
                 strings.map_or(std::cmp::Ordering::Equal, |(left, right)| left.compare(right))
