@@ -132,6 +132,30 @@ test("an endless program is recorded as far as is asked, and no further than the
   expect(recording.step(recording.length - 1).kind).toBe("line");
 });
 
+test("a library call that never ends can be looked at from before", async () => {
+  const recording = await record("local text = ('a'):rep(200)\ntext:find(('.-'):rep(12) .. 'b')");
+  for (let round = 0; round < 3; round++) {
+    recording.extend(Infinity, 40);
+    expect(recording.status).toBe("running");
+    expect(recording.step(recording.length - 1).callee.name).toBe("string.find");
+    expect(local(recording.state(recording.length - 1), "text").text).toHaveLength(200);
+  }
+});
+
+test("names and numbers are the same on replay, however many objects there are", async () => {
+  const source = `local all, keep = {}, function(a, b) end
+    for i = 1, 40000 do local item = { {} } all[i] = item keep(item, all[i // 2]) end`;
+  const calls = [...(await createLua()).trace(source, { name: "main.lua" })].filter(
+    ({ kind }) => kind === "call",
+  );
+  const recording = await recorded(source);
+  for (const step of [calls[39000], calls[5], calls[20000], calls[20100]]) {
+    const state = recording.state(step.index - 3);
+    state.open(local(state, "all"), { count: 20000 });
+    expect(recording.step(step.index)).toEqual(step);
+  }
+});
+
 test("going back over a stretch that grows the memory does not grow it again", async () => {
   const recording = await recorded("local big = string.rep('x', 1 << 26)\nreturn #big");
   const before = process.memoryUsage().rss;

@@ -50,8 +50,9 @@ impl Labels {
         self.last_use = self.last_use.wrapping_add(1);
         let now = self.last_use;
         if now.is_multiple_of(4 * KEPT) {
-            self.by_address
-                .retain(|_, label| label.used <= KEPT || now.wrapping_sub(label.used) < 4 * KEPT);
+            self.by_address.retain(|_, label| {
+                (1..=KEPT).contains(&label.used) || now.wrapping_sub(label.used) < 4 * KEPT
+            });
         }
         let label = self.of(object);
         if !(1..=KEPT).contains(&label.used) {

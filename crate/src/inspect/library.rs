@@ -4,7 +4,7 @@ use super::tracer::{Kind, Tracer, mark};
 use crate::heap::{Closure, Event, Gc, Value};
 use crate::vm::{Attempt, Intrinsic, OpenMode, RequirePhase, Vm};
 
-/// One step holds this much of what was written; a flood makes several.
+/// A step holds the start of what one call wrote, up to this size.
 const MAX_OUTPUT: usize = 1 << 16;
 
 impl Tracer {

@@ -46,7 +46,7 @@ class Steps implements Recording {
     const wantsMore = () => this.status === "running" && this.length < length;
     if (!wantsMore()) return;
     this.#open.runTo(MAX_TICKS, 0, 0, (slice) => {
-      const isKnown = slice.ticks <= this.#ticks;
+      const isKnown = slice.ticks < this.#ticks;
       this.#take(slice);
       return wantsMore() && (isKnown || performance.now() < deadline);
     });

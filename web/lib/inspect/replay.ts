@@ -32,6 +32,7 @@ export interface RecordOptions
 }
 
 interface Place {
+  /** Has half a tick more in the middle of a long library call. */
   ticks: number;
   steps: number;
   inputs: number;
@@ -56,8 +57,8 @@ export class Replay {
   readonly #readings: number[] = [];
   readonly #checkpoints = new Checkpoints<Place>();
   #place: Place = { ticks: 0, steps: 0, inputs: 0, readings: 0, draws: 0 };
-  /** The run has stopped at a tick, and has not ended or begun to wait. */
-  #isAtTick = true;
+  /** The run has ended or is waiting, so only a checkpoint leads on from here. */
+  #isOver = false;
   #sinceCheckpointMs = 0;
   #savingMs = 0;
 
@@ -97,36 +98,32 @@ export class Replay {
   runTo(tick: number, from: number, to: number, take: (slice: Slice) => boolean): void {
     const isBefore = ({ ticks, steps }: Place) => ticks <= tick && (from === to || steps <= from);
     const checkpoint = this.#checkpoints.latest(isBefore);
-    if (!this.#isAtTick || !isBefore(this.#place) || checkpoint.place.ticks > this.#place.ticks) {
+    if (this.#isOver || !isBefore(this.#place) || checkpoint.place.ticks > this.#place.ticks) {
       this.#restore(checkpoint);
     }
     for (let goesOn = true; goesOn && this.#place.ticks < tick; ) {
       const start = performance.now();
       this.moves++;
-      this.bridge.state.pace(this.run.number, Math.min(tick, this.#place.ticks + STRIDE), from, to);
-      let slice: Slice;
-      do {
-        slice = traceSlice(this.bridge, this.run);
-        goesOn = take(slice) && goesOn;
-        this.#isAtTick = this.run.reply === Reply.observed && !slice.failure;
-        if (slice.outcome || slice.failure) return;
-      } while (!this.#isAtTick);
-      Object.assign(this.#place, { ticks: slice.ticks, steps: slice.steps });
+      const stop = Math.min(tick, Math.floor(this.#place.ticks) + STRIDE);
+      this.bridge.state.pace(this.run.number, stop, from, to);
+      const slice = traceSlice(this.bridge, this.run);
+      this.#isOver = !!(slice.outcome || slice.failure);
+      goesOn = take(slice) && !this.#isOver;
+      const { reply } = this.run;
+      this.#place.ticks = slice.ticks + (reply === Reply.observed ? 0 : 0.5);
+      this.#place.steps = slice.steps;
       this.#sinceCheckpointMs += performance.now() - start;
-      this.#saveIfDue();
+      // After any other reply, an answer is waiting outside the memory.
+      const isSelfContained = reply === Reply.observed || reply === Reply.outOfFuel;
+      if (isSelfContained && !this.#isOver) this.#saveIfDue();
     }
-  }
-
-  get isAtTick(): boolean {
-    return this.#isAtTick;
   }
 
   #saveIfDue(): void {
     const { ticks } = this.#place;
     const gap = ticks - this.#checkpoints.latest((place) => place.ticks <= ticks).place.ticks;
-    const isSlow = this.#sinceCheckpointMs > Math.max(CHECKPOINT_MS, this.#savingMs);
-    if (isSlow && (gap >= 2 * STRIDE || (gap > 0 && this.#sinceCheckpointMs > 10 * CHECKPOINT_MS)))
-      this.#save();
+    const patience = gap >= 2 * STRIDE ? CHECKPOINT_MS : 10 * CHECKPOINT_MS;
+    if (this.#sinceCheckpointMs > Math.max(patience, this.#savingMs)) this.#save();
   }
 
   #lastingMemory(): { start: number; end: number } {
@@ -149,7 +146,7 @@ export class Replay {
     this.#place = { ...checkpoint.place };
     this.bridge.rewind(checkpoint.place.draws);
     this.run.rewind();
-    this.#isAtTick = true;
+    this.#isOver = false;
     this.#sinceCheckpointMs = 0;
     this.moves++;
   }

@@ -103,7 +103,7 @@ function Report({ audit }: { audit: Audit }): JSX.Element {
         {findings.length
           ? `${findings.length} ${findings.length === 1 ? "way" : "ways"} out of this environment.`
           : "No way out through tables or metatables."}{" "}
-        What the functions that you wrote do for a script is not checked, nor are time and memory.
+        The audit does not look inside your own functions, or at time and memory.
       </p>
       <ul class="findings">
         {findings.slice(0, MAX_FINDINGS).map(({ node, path, risk }) => (
@@ -122,7 +122,7 @@ function Report({ audit }: { audit: Audit }): JSX.Element {
 
 export function AuditPanel(): JSX.Element {
   const { environments = [], serial = 0 } = view.value ?? {};
-  const titles = environments.map(({ value, origin }) => `${showValue(value)}: ${origin}`);
+  const titles = environments.map(({ value, origin }) => `${showValue(value)} (${origin})`);
   const [choice, setChoice] = useState("");
   const [audit, setAudit] = useState<Audit>();
   const place = Math.max(0, titles.indexOf(choice));

@@ -21,12 +21,12 @@ const rowsOf = ({ functions }: Output): Row[] =>
 function Heading({ owner }: Row): JSX.Element {
   const { line, registers, upvalues } = owner;
   return (
-    <h3>
+    <h2>
       {line ? `Function on line ${line}` : "Main chunk"}{" "}
       <span class="muted">
         {registers} registers{upvalues.length > 0 && `, upvalues ${upvalues.join(", ")}`}
       </span>
-    </h3>
+    </h2>
   );
 }
 
@@ -47,7 +47,9 @@ function Explanation({ row }: { row: Row }): JSX.Element {
           r{register} is <code>{name}</code>.{" "}
         </span>
       ))}
-      <span class="muted">R is a register, K a constant and U an upvalue.</span>
+      <span class="muted">
+        R is a register, K a constant and U an upvalue; a, b, c and k are the operands.
+      </span>
     </p>
   );
 }

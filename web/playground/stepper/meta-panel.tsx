@@ -5,7 +5,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Dispatch } from "../../worker/stepper/messages.ts";
 import { isAccess, isOperator, operationText, outcomeOf, rawText } from "./meta-text.ts";
-import { Box, Empty, keyOf, Sentence, Value, When } from "./parts.tsx";
+import { Box, Empty, keyOf, type Mark, Sentence, Value, When } from "./parts.tsx";
 import { view } from "./session.ts";
 
 type Phase = "past" | "current" | "future";
@@ -29,8 +29,14 @@ function Pair(props: {
   );
 }
 
-const metatableRole = ({ type }: Seen): string =>
-  type === "table" || type === "userdata" ? "metatable" : `of all ${type}s`;
+function Metatable(props: { of: Seen; value?: Seen; mark?: Mark }): JSX.Element {
+  const { of: owner, value, mark } = props;
+  if (!value) return <div class="box absent">no metatable</div>;
+  const isOwn = owner.type === "table" || owner.type === "userdata";
+  const whose = isOwn ? `of ${showValue(owner, 16)}` : `of all ${owner.type}s`;
+  const caption = value.name === undefined ? whose : "as metatable";
+  return <Box value={value} title="metatable" caption={caption} mark={mark} />;
+}
 
 function roleOf(hop: MetaStep): string | undefined {
   if (!isOperator(hop) || hop.skipped) return undefined;
@@ -41,8 +47,20 @@ function roleOf(hop: MetaStep): string | undefined {
   )[hop.hop];
 }
 
+/** A class is often its instances' metatable too, and then it is drawn twice. */
+const repeatOf = (hop: MetaStep | undefined): string | undefined =>
+  hop?.handler === "table" && hop.target.id === hop.metatable?.id ? "the same table" : undefined;
+
 /** A table that lacks the key, its metatable, and the way on from there. */
-function Hop({ hop, phase }: { hop: MetaStep; phase: Phase }): JSX.Element {
+function Hop({
+  hop,
+  phase,
+  caption,
+}: {
+  hop: MetaStep;
+  phase: Phase;
+  caption?: string;
+}): JSX.Element {
   const isSeen = phase !== "future";
   const lookup = isSeen && isAccess(hop) && hop.object.type === "table";
   const has = hop.handler !== "none";
@@ -51,28 +69,20 @@ function Hop({ hop, phase }: { hop: MetaStep; phase: Phase }): JSX.Element {
     value: has ? hop.target : undefined,
     tone: has ? "followed" : "miss",
   } as const;
-  const metatable = hop.metatable ? (
-    <Box
-      value={hop.metatable}
-      caption={metatableRole(hop.object)}
-      mark={isSeen && !hop.skipped ? asked : undefined}
-    />
-  ) : (
-    <div class="box absent">no metatable</div>
-  );
+  const mark = isSeen && !hop.skipped ? asked : undefined;
   return (
     <div class={`hop ${phase}`}>
       <Pair
         left={
           <Box
             value={hop.object}
-            caption={roleOf(hop)}
+            caption={roleOf(hop) ?? caption}
             mark={lookup ? { key: hop.other ?? NIL, tone: "miss" } : undefined}
           />
         }
         label={hop.skipped ? "not asked" : "metatable"}
         tone={hop.skipped && "bypassed"}
-        right={metatable}
+        right={<Metatable of={hop.object} value={hop.metatable} mark={mark} />}
       />
       {has && !hop.deferred && hop.handler !== "value" && (
         <div class="elbow">
@@ -138,7 +148,13 @@ function Destination({
   }
   if (last.found) {
     const value = last.event === "__index" ? last.found : last.value;
-    return <Box value={last.target} mark={{ key: last.other ?? NIL, value, tone: "hit" }} />;
+    return (
+      <Box
+        value={last.target}
+        caption={repeatOf(last)}
+        mark={{ key: last.other ?? NIL, value, tone: "hit" }}
+      />
+    );
   }
   if (last.handler !== "function" || last.deferred || last.event === "__metatable") return null;
   const given = handlerArguments(last).map((value) => showValue(value, 16));
@@ -185,8 +201,8 @@ function DispatchDiagram({
       {first.hop > 0 && isAccess(first) && (
         <p class="muted">{first.hop} earlier hops are not drawn.</p>
       )}
-      {hops.map((hop) => (
-        <Hop key={hop.index} hop={hop} phase={phaseOf(hop)} />
+      {hops.map((hop, place) => (
+        <Hop key={hop.index} hop={hop} phase={phaseOf(hop)} caption={repeatOf(hops[place - 1])} />
       ))}
       <div class={`hop end ${phaseOf(last)}`}>
         {leadsOn || (last.index > index && last.found) ? (
@@ -231,11 +247,7 @@ function RawDiagram({ step, index }: { step: RawStep; index: number }): JSX.Elem
           tone="bypassed"
           right={
             <div class="hop future">
-              {step.metatable ? (
-                <Box value={step.metatable} caption="metatable" />
-              ) : (
-                <div class="box absent">no metatable</div>
-              )}
+              <Metatable of={step.object} value={step.metatable} />
             </div>
           }
         />

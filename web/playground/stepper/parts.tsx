@@ -10,21 +10,33 @@ export function Sentence({ text }: { text: string }): JSX.Element {
   return <>{text.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
 }
 
-export function Value({ value, limit }: { value: Seen; limit?: number }): JSX.Element {
+interface ValueProps {
+  value: Seen;
+  limit?: number;
+  /** The field or variable that holds it, whose name need not be said twice. */
+  holder?: string;
+}
+
+export function Value({ value, limit, holder }: ValueProps): JSX.Element {
   const isObject = value.text === undefined && value.type !== "nil";
   const tone = value.type === "string" ? "tok-string" : isObject ? "" : "tok-number";
   const type = value.type === "thread" ? "coroutine" : value.type;
+  const isNamed = isObject && value.name !== undefined;
   return (
     <code class={`value ${tone}`}>
-      {isObject && value.name !== undefined && <span class="muted">{type} </span>}
-      {showValue(value, limit)}
+      {isNamed && <span class="muted">{type} </span>}
+      {(!isNamed || value.name?.split(".").at(-1) !== holder) && showValue(value, limit)}
     </code>
   );
 }
 
+/** A box has little room, and which function it is seldom matters there. */
+const Brief = ({ value }: { value: Seen }): JSX.Element =>
+  value.type === "function" ? <code>function</code> : <Value value={value} limit={24} />;
+
 export type Tone = "hit" | "miss" | "followed";
 
-interface Mark {
+export interface Mark {
   key: Seen;
   /** Absent if the table has no such field. */
   value?: Seen;
@@ -40,19 +52,21 @@ interface BoxProps {
   value: Seen;
   /** What the table is to the operation, such as "metatable". */
   caption?: string;
+  /** Stands in for the name of a table that has none. */
+  title?: string;
   /** The field that Lua looks at. */
   mark?: Mark;
 }
 
 /** A table with its own fields, or any other value by itself. */
-export function Box({ value, caption, mark }: BoxProps): JSX.Element {
+export function Box({ value, caption, title, mark }: BoxProps): JSX.Element {
   const isMarked = (key: Seen) => !!mark && showKey(key) === showKey(mark.key);
   const others = (value.fields ?? []).filter(({ key }) => !isMarked(key));
   const hasMore = value.more || others.length > MAX_ROWS;
   return (
     <div class="box">
       <div class="box-title">
-        <code>{showValue(value, 28)}</code>
+        <code>{(value.name === undefined && title) || showValue(value, 28)}</code>
         <span class="muted">
           {caption ?? (value.name !== undefined || value.text !== undefined ? value.type : "")}
         </span>
@@ -60,7 +74,7 @@ export function Box({ value, caption, mark }: BoxProps): JSX.Element {
       {others.slice(0, MAX_ROWS).map((field) => (
         <div key={showKey(field.key)} class="box-row">
           <code>{showKey(field.key, 20)}</code>
-          <Value value={field.value} limit={24} />
+          <Brief value={field.value} />
         </div>
       ))}
       {hasMore && <div class="box-row muted">…</div>}
@@ -72,11 +86,7 @@ export function Box({ value, caption, mark }: BoxProps): JSX.Element {
             {mark.tone === "miss" && "✕ "}
             {showKey(mark.key, 20)}
           </code>
-          {mark.value ? (
-            <Value value={mark.value} limit={24} />
-          ) : (
-            <span>{mark.note ?? "not here"}</span>
-          )}
+          {mark.value ? <Brief value={mark.value} /> : <span>{mark.note ?? "not here"}</span>}
         </div>
       )}
     </div>
@@ -104,8 +114,8 @@ export function When({
           class="link"
           onClick={() => move({ action: "go", index: shown.index, isExact: true })}
         >
-          {current?.within !== undefined && shown.kind === "meta" ? "in progress" : "earlier"}, line{" "}
-          {shown.line}
+          {current?.within !== undefined && shown.kind === "meta" ? "called from" : "earlier, on"}{" "}
+          line {shown.line}
         </button>
       )}
     </div>

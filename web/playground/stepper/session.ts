@@ -84,7 +84,9 @@ async function perform(next: Move): Promise<void> {
     breakpoints: breakpoints.peek(),
   };
   const result = await stepWorker.call((worker) => worker.move(next, options));
-  if (result && era === started) show(result);
+  if (era !== started) return;
+  if (!result) throw new Error("Its worker had to be replaced.");
+  show(result);
 }
 
 /** Presses are taken in order. Of a drag along the timeline, only the latest place matters. */
@@ -118,14 +120,14 @@ export async function provideInput(text: string | null): Promise<void> {
 
 /** Follows the rest of the page: links name a step, and running or editing ends the stepping. */
 export function followPage(): () => void {
-  let opened = -1;
+  let [opened, wasStepping] = [-1, false];
   return effect(() => {
     const [index, current, count] = [step.value, project.value, openings.value];
     untracked(() => {
       const isOpening = opened !== count;
-      opened = count;
-      if (isOpening || (recorded && recorded !== current) || (view.peek() && index === null))
-        leave();
+      const wasStopped = wasStepping && index === null;
+      [opened, wasStepping] = [count, index !== null];
+      if (isOpening || (recorded && recorded !== current) || wasStopped) leave();
       if (!isOpening || index === null) return;
       step.value = index;
       void move({ action: "go", index, isExact: true });

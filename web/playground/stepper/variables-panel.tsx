@@ -48,7 +48,8 @@ const isLibrary = (name: string, value: Seen): boolean =>
   (value.type === "table" &&
     value.name === name &&
     /^(_G|coroutine|debug|io|math|os|package|string|table|utf8)$/.test(name)) ||
-  name === "_VERSION";
+  name === "_VERSION" ||
+  name === "arg";
 
 function Contents({
   hidesLibrary,
@@ -139,7 +140,7 @@ function Row({ name, kind, ...place }: Place & { name: string; kind: string }): 
   const text = (
     <>
       <code class="key">{name}</code>
-      <Value value={value} limit={200} />
+      <Value value={value} limit={200} holder={name} />
       {value.name !== undefined && value.id !== undefined && (
         <span class="muted number">#{value.id}</span>
       )}

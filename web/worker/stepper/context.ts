@@ -111,7 +111,7 @@ export function recentEnvironments(recording: Recording, step: Step): View["envi
   let count = 0;
   for (const load of earlier(recording, step.index, ({ kind }) => kind === "load")) {
     if (load.kind === "load")
-      found.push({ value: load.environment, origin: `given to ${load.loaded.file}` });
+      found.push({ value: load.environment, origin: `the _ENV of chunk ${load.loaded.file}` });
     if (++count === MAX_ENVIRONMENTS) break;
   }
   if (step.kind === "env")
