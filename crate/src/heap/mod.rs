@@ -33,6 +33,7 @@ pub use collector::{Collection, Pace};
 pub use event::Event;
 pub use fuel::Fuel;
 pub use function::{Cell, Closure, Native};
+pub use interner::same_bytes;
 pub use labels::{Label, Labels};
 pub use object::{Gc, Header, Object, flag};
 pub use shape::Shape;

@@ -225,11 +225,16 @@ impl Call {
         value
     }
 
-    /// Counts from 0. `debug.setupvalue` can change it to anything.
+    /// `debug.setupvalue` can change them to anything.
+    #[inline(always)]
+    pub fn upvalues<'a>(self) -> &'a [Value] {
+        self.frame().function().as_native().map_or(&[], |native| native.upvalues())
+    }
+
+    /// Counts from 0.
     #[inline]
     pub fn upvalue(self, index: usize) -> Value {
-        let native = self.frame().function().as_native();
-        native.and_then(|native| native.upvalues().get(index).copied()).unwrap_or(Value::NIL)
+        self.upvalues().get(index).copied().unwrap_or(Value::NIL)
     }
 
     #[inline]
@@ -248,6 +253,12 @@ impl Call {
     pub fn ret(mut self, value: impl Into<Value>) -> Outcome {
         self.push_unchecked(value.into());
         Ok(Flow(1))
+    }
+
+    #[inline(always)]
+    pub fn ret_pair(mut self, values: [Value; 2]) -> Outcome {
+        self.push_all(values)?;
+        Ok(Flow(2))
     }
 
     #[inline]

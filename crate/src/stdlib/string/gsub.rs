@@ -1,7 +1,7 @@
 //! `gsub`.
 
 use super::BYTES_PER_FUEL;
-use super::pattern::{Capture, Pattern, Progress, split_anchor};
+use super::pattern::{Capture, NOWHERE, Pattern, Progress, split_anchor};
 use super::words::find_byte;
 use crate::heap::Value;
 use crate::number::{self, Number};
@@ -18,7 +18,7 @@ enum Replacement {
 #[derive(Clone, Copy)]
 enum Stage {
     Begin,
-    Search,
+    Search(Progress),
     /// This much of the template is left.
     Expand(&'static [u8]),
     /// The last slot has the value for the match.
@@ -28,7 +28,6 @@ enum Stage {
 struct Substitution {
     subject: &'static [u8],
     pattern: Pattern,
-    is_anchored: bool,
     replacement: Replacement,
     limit: i64,
     count: i64,
@@ -39,8 +38,8 @@ struct Substitution {
 }
 
 pub fn gsub(call: Call) -> Outcome {
-    let (subject, (is_anchored, text)) = (call.bytes(1)?, split_anchor(call.bytes(2)?));
-    let limit = call.integer_or(4, i64::MAX)?;
+    let (subject, (is_anchored, text)) = (call.str(1)?.bytes(), split_anchor(call.str(2)?.bytes()));
+    let limit = if call.count() < 4 { i64::MAX } else { call.integer_or(4, i64::MAX)? };
     let replacement = match call.arg(3) {
         value if value.is_function() => Replacement::Function(value),
         value if value.as_table().is_some() => Replacement::Table(value),
@@ -49,14 +48,22 @@ pub fn gsub(call: Call) -> Outcome {
         }
         _ => return Err(call.type_error(3, "string/function/table")),
     };
+    let mut pattern = Pattern::new(call, text)?;
+    let progress = if limit > 0 {
+        pattern.search(call, subject, 0, is_anchored, NOWHERE)
+    } else {
+        Progress::Failed
+    };
+    if progress == Progress::Failed {
+        return call.ret_pair([call.arg(1), 0_i64.into()]);
+    }
     let mut substitution = Substitution {
         subject,
-        pattern: Pattern::new(call, text)?,
-        is_anchored,
+        pattern,
         replacement,
         limit: if is_anchored { limit.min(1) } else { limit },
         count: 0,
-        stage: Stage::Begin,
+        stage: Stage::Search(progress),
         output: Buffer::new(call),
         copied: None,
     };
@@ -64,27 +71,29 @@ pub fn gsub(call: Call) -> Outcome {
 }
 
 impl Substitution {
+    #[inline(never)]
     fn advance(&mut self, call: Call) -> Result<Step> {
         loop {
+            if let Stage::Begin = self.stage {
+                let end = self.pattern.range().end;
+                self.stage = Stage::Search(match self.count < self.limit {
+                    true => self.pattern.search(call, self.subject, end, false, end),
+                    false => Progress::Failed,
+                });
+            }
             match self.stage {
-                Stage::Begin if self.count >= self.limit => return done(self.finish(call)),
-                Stage::Begin => {
-                    let end = (self.count > 0).then(|| self.pattern.range().end);
-                    self.pattern.begin(end.unwrap_or(0), self.is_anchored, end);
-                    self.stage = Stage::Search;
-                    continue;
+                Stage::Begin | Stage::Search(Progress::Failed) => return done(self.finish(call)),
+                Stage::Search(Progress::Mistaken) => return Err(self.pattern.error()),
+                Stage::Search(Progress::Unfinished) => {
+                    self.stage = Stage::Search(self.pattern.resume(call, self.subject));
                 }
-                Stage::Search => match self.pattern.search(call, self.subject)? {
-                    Progress::Unfinished => return Ok(Step::Breathe),
-                    Progress::Failed => return done(self.finish(call)),
-                    Progress::Matched => {
-                        self.count += 1;
-                        if let Some(arguments) = self.replace(call)? {
-                            self.stage = Stage::Receive;
-                            return Ok(Step::Call(arguments));
-                        }
+                Stage::Search(Progress::Matched) => {
+                    self.count += 1;
+                    if let Some(arguments) = self.replace(call)? {
+                        self.stage = Stage::Receive;
+                        return Ok(Step::Call(arguments));
                     }
-                },
+                }
                 Stage::Expand(template) => self.expand(call, template)?,
                 Stage::Receive => self.put_value(call, call.pop())?,
             }
@@ -95,7 +104,7 @@ impl Substitution {
     }
 
     /// If Lua has to run, pushes the call and gives its number of arguments.
-    #[inline]
+    #[inline(always)]
     fn replace(&mut self, mut call: Call) -> Result<Option<usize>> {
         match self.replacement {
             Replacement::Template(template) => {
@@ -120,7 +129,11 @@ impl Substitution {
         Ok(None)
     }
 
+    #[inline(always)]
     fn put(&mut self, call: Call, bytes: &[u8]) -> Result<()> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
         call.spend(bytes.len() / BYTES_PER_FUEL);
         Ok(self.output.extend(bytes)?)
     }
@@ -130,12 +143,14 @@ impl Substitution {
     }
 
     /// Copies the subject up to the match, and leaves the match out.
+    #[inline(always)]
     fn drop_match(&mut self, call: Call) -> Result<()> {
         let range = self.pattern.range();
         let start = self.copied.replace(range.end).unwrap_or(0);
         self.put(call, &self.subject[start..range.start])
     }
 
+    #[inline(always)]
     fn put_value(&mut self, call: Call, value: Value) -> Result<()> {
         self.stage = Stage::Begin;
         if !value.is_truthy() {
@@ -170,6 +185,7 @@ impl Substitution {
         }
     }
 
+    #[inline(always)]
     fn finish(&mut self, mut call: Call) -> Outcome {
         let result = match self.copied {
             None => call.arg(1),
@@ -178,6 +194,6 @@ impl Substitution {
                 call.string(&*self.output)?.into()
             }
         };
-        call.ret_all(&[result, self.count.into()])
+        call.ret_pair([result, self.count.into()])
     }
 }

@@ -1,19 +1,15 @@
 //! `find`, `match` and `gmatch`.
 
-use super::pattern::{Pattern, Progress, split_anchor};
+use super::pattern::{ByteSet, Matcher, NOWHERE, Pattern, Progress, split_anchor};
 use super::words::{common_prefix, find_byte};
 use super::{BYTES_PER_FUEL, start_offset};
 use crate::heap::Value;
 use crate::stdlib::paced::{STRIDE, Step, done, paced};
 use crate::vm::{Call, Outcome, Result};
 
-/// The upvalues of an iterator that `gmatch` makes.
-mod upvalue {
-    pub const SUBJECT: usize = 0;
-    pub const PATTERN: usize = 1;
-    /// The offset at which the last match ended. Before the first, the complement of the start.
-    pub const POSITION: usize = 2;
-}
+/// An iterator's upvalue after its subject and pattern: the offset at which the last match ended.
+/// Before the first, it is the complement of the start.
+const POSITION: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Caller {
@@ -23,10 +19,15 @@ enum Caller {
 }
 
 /// The subject, the pattern and the offset to start at.
-#[inline]
+#[inline(always)]
 fn arguments(call: Call) -> Result<(&'static [u8], &'static [u8], usize)> {
-    let (subject, text) = (call.bytes(1)?, call.bytes(2)?);
-    Ok((subject, text, start_offset(call.integer_or(3, 1)?, subject.len())))
+    let (subject, text, position) = (call.str(1)?.bytes(), call.str(2)?.bytes(), call.arg(3));
+    let position = match position.as_integer() {
+        Some(position) => position,
+        None if position.is_nil() => 1,
+        None => call.integer(3)?,
+    };
+    Ok((subject, text, start_offset(position, subject.len())))
 }
 
 pub fn find(call: Call) -> Outcome {
@@ -37,14 +38,18 @@ pub fn first_match(call: Call) -> Outcome {
     search_once(call, Caller::Match)
 }
 
+#[inline(always)]
 fn is_plain(call: Call, text: &[u8]) -> bool {
-    let special = text.iter().position(|byte| {
-        matches!(byte, b'^' | b'$' | b'*' | b'+' | b'?' | b'.' | b'(' | b'[' | b'%' | b'-')
-    });
-    call.spend(special.unwrap_or(text.len()));
+    const SPECIAL: ByteSet = ByteSet::ranges(b"^^$$**++??..(([[%%--");
+    let special = text.iter().position(|&byte| SPECIAL.contains(byte));
+    if special != Some(0) {
+        call.spend(special.unwrap_or(text.len()));
+    }
     special.is_none()
 }
 
+// Calls are dear in WebAssembly, so a search that ends at once makes as few as it can.
+#[inline(always)]
 fn search_once(call: Call, caller: Caller) -> Outcome {
     let (subject, text, start) = arguments(call)?;
     if start > subject.len() {
@@ -55,33 +60,50 @@ fn search_once(call: Call, caller: Caller) -> Outcome {
     }
     let (is_anchored, text) = split_anchor(text);
     let mut pattern = Pattern::new(call, text)?;
-    pattern.begin(start, is_anchored, None);
-    search(call, pattern, subject, caller)
+    match pattern.search(call, subject, start, is_anchored, NOWHERE) {
+        Progress::Unfinished => search_on(call, pattern, subject, caller),
+        ending => report(call, &pattern, subject, caller, ending),
+    }
 }
 
-fn search(call: Call, mut pattern: Pattern, subject: &'static [u8], caller: Caller) -> Outcome {
-    paced(call, move |mut call| {
-        match pattern.search(call, subject)? {
-            Progress::Unfinished => return Ok(Step::Breathe),
-            Progress::Failed if caller == Caller::Iterator => return done(call.ret_none()),
-            Progress::Failed => return done(call.ret(Value::NIL)),
-            Progress::Matched => {}
-        }
-        let (range, mut count) = (pattern.range(), 0);
-        if caller == Caller::Find {
-            call.push_all([(range.start + 1).into(), range.end.into()])?;
-            count = 2;
-        }
-        if count == 0 || pattern.capture_count() > 0 {
-            count += pattern.push_captures(call, subject)?;
-        }
-        if caller == Caller::Iterator {
-            call.set_upvalue(upvalue::POSITION, range.end);
-        }
-        done(call.ret_top(count))
+#[cold]
+fn search_on(call: Call, mut pattern: Pattern, subject: &'static [u8], caller: Caller) -> Outcome {
+    paced(call, move |call| match pattern.resume(call, subject) {
+        Progress::Unfinished => Ok(Step::Breathe),
+        ending => done(report(call, &pattern, subject, caller, ending)),
     })
 }
 
+#[inline(always)]
+fn report(
+    mut call: Call,
+    matcher: &Matcher,
+    subject: &[u8],
+    caller: Caller,
+    ending: Progress,
+) -> Outcome {
+    match ending {
+        Progress::Matched => {}
+        Progress::Failed if caller == Caller::Iterator => return call.ret_none(),
+        Progress::Failed => return call.ret(Value::NIL),
+        _ => return Err(matcher.error()),
+    }
+    let range = matcher.range();
+    if caller == Caller::Find {
+        let bounds = [(range.start + 1).into(), range.end.into()];
+        if matcher.capture_count() == 0 {
+            return call.ret_pair(bounds);
+        }
+        call.push_all(bounds)?;
+    }
+    let count = matcher.push_captures(call, subject)?;
+    if caller == Caller::Iterator {
+        call.set_upvalue(POSITION, range.end);
+    }
+    call.ret_top(count + if caller == Caller::Find { 2 } else { 0 })
+}
+
+#[inline(never)]
 fn find_plain(call: Call, subject: &'static [u8], text: &'static [u8], mut at: usize) -> Outcome {
     let Some(&first) = text.first() else { return call.ret_all(&[(at + 1).into(), at.into()]) };
     let starts = &subject[..(subject.len() + 1).saturating_sub(text.len())];
@@ -98,7 +120,7 @@ fn find_plain(call: Call, subject: &'static [u8], text: &'static [u8], mut at: u
             work += offset + same + 2 * BYTES_PER_FUEL;
             if same == text.len() {
                 call.spend(work / BYTES_PER_FUEL);
-                return done(call.ret_all(&[(at + 1).into(), (at + same).into()]));
+                return done(call.ret_pair([(at + 1).into(), (at + same).into()]));
             }
             at += 1;
         }
@@ -115,20 +137,24 @@ pub fn gmatch(mut call: Call) -> Outcome {
 }
 
 fn next_match(mut call: Call) -> Outcome {
-    let (Some(subject), Some(text), Some(position)) = (
-        call.upvalue(upvalue::SUBJECT).as_string(),
-        call.upvalue(upvalue::PATTERN).as_string(),
-        call.upvalue(upvalue::POSITION).as_integer(),
-    ) else {
+    let &[subject, text, position] = call.upvalues() else { return call.ret_none() };
+    let (Some(subject), Some(text), Some(position)) =
+        (subject.as_string(), text.as_string(), position.as_integer())
+    else {
         return call.ret_none();
     };
     let start = position.max(!position);
     if start > subject.len() as i64 {
         return call.ret_none();
     }
-    // A finalizer could replace the upvalues while the search is paused.
-    call.push_all([subject.into(), text.into()])?;
+    let (start, previous_end) = (start as usize, usize::try_from(position).unwrap_or(NOWHERE));
     let mut pattern = Pattern::new(call, text.bytes())?;
-    pattern.begin(start as usize, false, (position >= 0).then_some(start as usize));
-    search(call, pattern, subject.bytes(), Caller::Iterator)
+    match pattern.search(call, subject.bytes(), start, false, previous_end) {
+        Progress::Unfinished => {
+            // A finalizer could replace the upvalue while the search is paused.
+            call.push(subject)?;
+            search_on(call, pattern, subject.bytes(), Caller::Iterator)
+        }
+        ending => report(call, &pattern, subject.bytes(), Caller::Iterator, ending),
+    }
 }

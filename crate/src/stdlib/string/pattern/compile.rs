@@ -3,13 +3,14 @@
 //! A pattern has no alternatives, so the number of each capture is known here. A mistake becomes
 //! the last item, since real Lua reports it only when a match gets that far.
 
-use super::set::ByteSet;
+use super::set::{ByteSet, Class};
+use crate::heap::{Allocated, OutOfMemory};
 use crate::vm::Error;
 
-pub const MAX_CAPTURES: usize = 32;
+const MAX_CAPTURES: usize = 32;
 /// Real Lua's limit on the recursion of its matcher.
 pub const MAX_DEPTH: usize = 200;
-/// A longer pattern is too complex. A run of plain text is one item.
+/// A longer pattern is too complex. Up to 255 bytes of plain text are one item.
 const MAX_ITEMS: usize = 1 << 17;
 /// Compiling cannot pause, so there is a limit on the bytes too.
 const MAX_LEN: usize = 1 << 20;
@@ -43,13 +44,13 @@ pub enum Kind {
     },
     /// `-`
     Shortest,
-    /// These bytes of the pattern.
+    /// These bytes of `Program::text`.
     Text {
+        len: u8,
         start: u32,
-        end: u32,
     },
-    /// Notes the position. Capture `n` has the marks `2n` and `2n + 1`; capture 0 is the match.
-    Mark(u8),
+    /// Has only its mark.
+    Mark,
     BackReference(u8),
     Balanced {
         open: u8,
@@ -57,19 +58,22 @@ pub enum Kind {
     },
     Frontier,
     SubjectEnd,
-    Mistake(Mistake),
+    Mistake,
     Accept,
 }
 
+/// Capture `n` starts at mark `2n` and ends at the next. Capture 0 is the match.
+pub const NO_MARK: u8 = 2 * (MAX_CAPTURES as u8 + 1);
+
 pub struct Item {
     pub kind: Kind,
-    pub set: ByteSet,
-    /// The bytes of `set` at which the items after this one cannot match.
-    pub skipped: ByteSet,
+    /// Notes the position at which the item starts.
+    pub mark: u8,
     /// Whether the items after this one might match at a byte of `set`.
     pub may_give_back: bool,
-    /// The byte that ends a scan, if only one does.
-    pub stop: Option<u8>,
+    pub set: Class,
+    /// The bytes of `set` at which the items after this one cannot match.
+    pub skipped: Class,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,45 +83,84 @@ pub enum CaptureKind {
     Unfinished,
 }
 
-#[derive(Default)]
 pub struct Program {
-    /// The first looks for a place to start. An anchored match begins with the second.
     pub items: Vec<Item>,
+    pub text: Vec<u8>,
     pub captures: Vec<CaptureKind>,
-    /// A match might exceed `MAX_DEPTH`, so it must take every step that real Lua takes.
-    pub is_deep: bool,
+    /// The bytes at which no match starts.
+    pub lead: Class,
+    pub max_choices: usize,
+    /// What is wrong, if the last item says that something is.
+    pub mistake: Mistake,
+    is_one_class: bool,
 }
 
 type Parsed<T> = Result<T, Mistake>;
 
-/// The number of items that `compile` needs room for.
-pub fn max_items(pattern: &[u8]) -> usize {
-    pattern.len().min(MAX_ITEMS) + 4
+fn max_items(pattern: &[u8]) -> usize {
+    pattern.len().min(MAX_ITEMS) + 2
+}
+
+impl Item {
+    fn new(kind: Kind, set: ByteSet) -> Self {
+        let (set, skipped) = (set.into(), ByteSet::EMPTY.into());
+        Self { kind, mark: NO_MARK, may_give_back: true, set, skipped }
+    }
+
+    fn mark(mark: usize) -> Self {
+        Self { mark: mark as u8, ..Self::new(Kind::Mark, ByteSet::ALL) }
+    }
+
+    fn is_repeated(&self) -> bool {
+        matches!(self.kind, Kind::Optional | Kind::Longest { .. } | Kind::Shortest)
+    }
+
+    /// The byte, if the item matches only that.
+    fn literal(&self) -> Option<u8> {
+        self.set.members.only_member().filter(|_| matches!(self.kind, Kind::One))
+    }
 }
 
 impl Program {
-    pub fn compile(&mut self, pattern: &[u8]) {
-        self.items.clear();
-        self.captures.clear();
-        self.push(Kind::Shortest, ByteSet::ALL);
-        self.push(Kind::Mark(0), ByteSet::EMPTY);
-        let last = self.parse(pattern).map_or_else(Kind::Mistake, |()| Kind::Accept);
-        self.push(last, ByteSet::EMPTY);
-        let nests = |item: &&Item| {
-            matches!(
-                item.kind,
-                Kind::Optional | Kind::Longest { .. } | Kind::Shortest | Kind::Mark(_)
-            )
-        };
-        self.is_deep = self.items.iter().filter(nests).count() >= MAX_DEPTH;
-        if !self.is_deep {
-            self.look_ahead();
-        }
+    /// The memory that `new` may take.
+    pub fn max_size(pattern: &[u8]) -> usize {
+        max_items(pattern) * size_of::<Item>() + 2 * pattern.len().min(MAX_LEN)
     }
 
-    fn push(&mut self, kind: Kind, set: ByteSet) {
-        let skipped = ByteSet::EMPTY;
-        self.items.push(Item { kind, set, skipped, may_give_back: true, stop: None });
+    pub fn new(pattern: &[u8]) -> Allocated<Self> {
+        let mut program = Self {
+            items: Vec::new(),
+            text: Vec::new(),
+            captures: Vec::new(),
+            lead: ByteSet::EMPTY.into(),
+            max_choices: 0,
+            mistake: Mistake::TOO_COMPLEX,
+            is_one_class: false,
+        };
+        program.items.try_reserve_exact(max_items(pattern)).map_err(|_| OutOfMemory)?;
+        let parsed = program.parse(pattern).map_err(|mistake| program.mistake = mistake);
+        program
+            .items
+            .push(Item::new(parsed.map_or(Kind::Mistake, |()| Kind::Accept), ByteSet::ALL));
+        let nests = |item: &&Item| item.is_repeated() || matches!(item.kind, Kind::Mark);
+        program.max_choices = program.items.iter().filter(nests).count();
+        // A match that might be too deep must take every step that real Lua takes.
+        if program.max_choices < MAX_DEPTH {
+            program.look_ahead();
+            program.merge_marks();
+            program.is_one_class = parsed.is_ok()
+                && program.captures.is_empty()
+                && matches!(
+                    program.items[..],
+                    [Item { kind: Kind::One | Kind::Longest { .. }, .. }, _]
+                );
+        }
+        Ok(program)
+    }
+
+    #[inline(always)]
+    pub fn only_class(&self) -> Option<&Item> {
+        if self.is_one_class { self.items.first() } else { None }
     }
 
     fn parse(&mut self, pattern: &[u8]) -> Parsed<()> {
@@ -126,63 +169,74 @@ impl Program {
             if self.items.len() > MAX_ITEMS || pattern.len() > MAX_LEN {
                 return Err(Mistake::TOO_COMPLEX);
             }
-            let offset = (pattern.len() - rest.len()) as u32;
-            let (kind, set, len) = self.item(rest, offset)?;
+            let (item, len) = self.item(rest)?;
             rest = &rest[len..];
-            match (self.items.last_mut().map(|item| &mut item.kind), kind) {
-                (Some(Kind::Text { end, .. }), Kind::Text { start, .. }) if *end == start => {
-                    *end += 1
-                }
-                _ => self.push(kind, set),
+            if item.literal().and_then(|byte| self.extend_text(byte)).is_none() {
+                self.items.push(item);
             }
         }
         Ok(())
     }
 
+    /// Adds a byte to the last item, if that is plain text.
+    fn extend_text(&mut self, byte: u8) -> Option<()> {
+        let last = self.items.last_mut()?;
+        if let Kind::Text { len: len @ 0..=254, .. } = &mut last.kind {
+            *len += 1;
+        } else {
+            self.text.push(last.literal()?);
+            last.kind = Kind::Text { len: 2, start: self.text.len() as u32 - 1 };
+        }
+        self.text.push(byte);
+        Some(())
+    }
+
     /// The item at the start of `text`, with its length.
-    fn item(&mut self, text: &[u8], offset: u32) -> Parsed<(Kind, ByteSet, usize)> {
-        let bare = |kind, len| Ok((kind, ByteSet::ALL, len));
-        match *text {
-            [b'(', b')', ..] => bare(self.open(CaptureKind::Position)?, 2),
-            [b'(', ..] => bare(self.open(CaptureKind::Unfinished)?, 1),
-            [b')', ..] => bare(self.close()?, 1),
-            [b'$'] => Ok((Kind::SubjectEnd, ByteSet::EMPTY, 1)),
+    fn item(&mut self, text: &[u8]) -> Parsed<(Item, usize)> {
+        let (kind, set, len) = match *text {
+            [b'(', b')', ..] => return Ok((self.open(CaptureKind::Position)?, 2)),
+            [b'(', ..] => return Ok((self.open(CaptureKind::Unfinished)?, 1)),
+            [b')', ..] => return Ok((self.close()?, 1)),
+            [b'$'] => (Kind::SubjectEnd, ByteSet::EMPTY, 1),
             [b'%', b'b', open, close, ..] => {
-                Ok((Kind::Balanced { open, close }, ByteSet::single(open), 4))
+                (Kind::Balanced { open, close }, ByteSet::single(open), 4)
             }
             [b'%', b'b', ..] => {
-                Err(Mistake::Described("malformed pattern (missing arguments to '%b')"))
+                return Err(Mistake::Described("malformed pattern (missing arguments to '%b')"));
             }
             [b'%', b'f', b'[', ..] => {
-                bracket(&text[2..]).map(|(set, len)| (Kind::Frontier, set, len + 2))
+                bracket(&text[2..]).map(|(set, len)| (Kind::Frontier, set, len + 2))?
             }
-            [b'%', b'f', ..] => Err(Mistake::Described("missing '[' after '%f' in pattern")),
+            [b'%', b'f', ..] => {
+                return Err(Mistake::Described("missing '[' after '%f' in pattern"));
+            }
             [b'%', digit @ b'0'..=b'9', ..] => {
                 let index = digit - b'0';
                 match self.captures.get(usize::from(index).wrapping_sub(1)) {
-                    Some(CaptureKind::Text) => bare(Kind::BackReference(index), 2),
+                    Some(CaptureKind::Text) => (Kind::BackReference(index), ByteSet::ALL, 2),
                     // No text equals a position.
-                    Some(CaptureKind::Position) => Ok((Kind::One, ByteSet::EMPTY, 2)),
-                    _ => Err(Mistake::CaptureIndex(index)),
+                    Some(CaptureKind::Position) => (Kind::One, ByteSet::EMPTY, 2),
+                    _ => return Err(Mistake::CaptureIndex(index)),
                 }
             }
-            _ => repeatable(text, offset),
-        }
+            _ => repeatable(text)?,
+        };
+        Ok((Item::new(kind, set), len))
     }
 
-    fn open(&mut self, kind: CaptureKind) -> Parsed<Kind> {
+    fn open(&mut self, kind: CaptureKind) -> Parsed<Item> {
         if self.captures.len() == MAX_CAPTURES {
             return Err(Mistake::Described("too many captures"));
         }
         self.captures.push(kind);
-        Ok(Kind::Mark(2 * self.captures.len() as u8))
+        Ok(Item::mark(2 * self.captures.len()))
     }
 
-    fn close(&mut self) -> Parsed<Kind> {
+    fn close(&mut self) -> Parsed<Item> {
         let index = self.captures.iter().rposition(|&kind| kind == CaptureKind::Unfinished);
         let index = index.ok_or(Mistake::Described("invalid pattern capture"))?;
         self.captures[index] = CaptureKind::Text;
-        Ok(Kind::Mark(2 * index as u8 + 3))
+        Ok(Item::mark(2 * index + 3))
     }
 
     /// Tells each repetition where it is not worth stopping.
@@ -190,27 +244,35 @@ impl Program {
         // The bytes at which the items seen so far might match.
         let mut viable = ByteSet::ALL;
         for item in self.items.iter_mut().rev() {
-            if matches!(item.kind, Kind::Optional | Kind::Longest { .. } | Kind::Shortest) {
-                item.skipped = item.set.without(viable);
-                item.may_give_back = item.skipped != item.set;
-                let scanned =
-                    if matches!(item.kind, Kind::Shortest) { item.skipped } else { item.set };
-                item.stop = scanned.only_missing();
-            }
+            let set = item.set.members;
+            item.skipped = set.without(viable).into();
+            item.may_give_back = item.is_repeated() && item.skipped.members != set;
             viable = match item.kind {
-                Kind::Mark(_) => viable,
+                Kind::Mark => viable,
                 Kind::Optional | Kind::Shortest | Kind::Longest { at_least: 0 } => {
-                    viable.union(item.set)
+                    viable.union(set)
                 }
-                Kind::Mistake(_) | Kind::Accept => ByteSet::ALL,
-                _ => item.set,
+                _ => set,
             };
         }
+        self.lead = viable.complement().into();
+    }
+
+    /// Leaves each mark to the item that follows it, where that has none of its own.
+    fn merge_marks(&mut self) {
+        self.items.dedup_by(|next, last| {
+            let merges = matches!(last.kind, Kind::Mark) && next.mark == NO_MARK;
+            if merges {
+                next.mark = last.mark;
+                std::mem::swap(next, last);
+            }
+            merges
+        });
     }
 }
 
 /// A class, and the suffix that may follow it.
-fn repeatable(text: &[u8], offset: u32) -> Parsed<(Kind, ByteSet, usize)> {
+fn repeatable(text: &[u8]) -> Parsed<(Kind, ByteSet, usize)> {
     let (set, len) = match *text {
         [b'.', ..] => (ByteSet::ALL, 1),
         [b'[', ..] => bracket(text)?,
@@ -223,9 +285,6 @@ fn repeatable(text: &[u8], offset: u32) -> Parsed<(Kind, ByteSet, usize)> {
         Some(b'*') => Kind::Longest { at_least: 0 },
         Some(b'+') => Kind::Longest { at_least: 1 },
         Some(b'-') => Kind::Shortest,
-        _ if len == 1 && text[0] != b'.' => {
-            return Ok((Kind::Text { start: offset, end: offset + 1 }, set, 1));
-        }
         _ => return Ok((Kind::One, set, len)),
     };
     Ok((kind, set, len + 1))

@@ -2,23 +2,25 @@
 
 use std::ops::Range;
 
-use super::compile::{CaptureKind, Item, Kind, MAX_CAPTURES, MAX_DEPTH, Mistake, Program};
-use super::set::ByteSet;
+use super::compile::{CaptureKind, Item, Kind, MAX_DEPTH, Mistake, NO_MARK, Program};
 use crate::heap::Value;
 use crate::stdlib::paced::STRIDE;
 use crate::stdlib::string::BYTES_PER_FUEL;
-use crate::stdlib::string::words::{common_prefix, find_byte};
+use crate::stdlib::string::words::common_prefix;
 use crate::vm::{Call, Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Progress {
     Matched,
     Failed,
-    /// Run it again.
+    /// `resume` it.
     Unfinished,
+    /// See `Matcher::error`.
+    Mistaken,
 }
 
 /// An item that could have matched in another way.
+#[derive(Clone, Copy, Default)]
 struct Choice {
     item: usize,
     /// Where the item ends for now, and the least that this may be.
@@ -31,16 +33,25 @@ pub enum Capture<'a> {
     Position(usize),
 }
 
+/// Stands for the search for a start, in place of an item's index.
+const SEEKING: usize = usize::MAX;
+/// Where no match ends.
+pub const NOWHERE: usize = usize::MAX;
+
 pub struct Matcher {
-    pub(super) program: Program,
+    program: Program,
+    /// The first `depth` are in use.
     choices: Vec<Choice>,
-    marks: [usize; 2 * (MAX_CAPTURES + 1)],
+    depth: usize,
+    marks: [usize; NO_MARK as usize + 1],
     item: usize,
     at: usize,
     /// How many bytes an item that was cut short has passed, and how many brackets are open there.
     passed: usize,
     nesting: usize,
-    previous_end: Option<usize>,
+    is_anchored: bool,
+    previous_end: usize,
+    mistake: Mistake,
 }
 
 /// At most a stride of the bytes from `start` on.
@@ -50,117 +61,164 @@ fn window(bytes: &[u8], start: usize) -> &[u8] {
     &rest[..rest.len().min(STRIDE)]
 }
 
-/// How many bytes a repetition passes over before it has to look at the next item.
-#[inline(always)]
-fn scan(item: &Item, set: &ByteSet, bytes: &[u8]) -> usize {
-    match item.stop {
-        Some(stop) => find_byte(bytes, stop).unwrap_or(bytes.len()),
-        None => set.span(bytes),
-    }
-}
-
 impl Matcher {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(program: Program) -> Self {
         Self {
-            program: Program::default(),
-            choices: Vec::new(),
+            // Real Lua's first level makes no choice.
+            choices: vec![Choice::default(); program.max_choices.min(MAX_DEPTH - 1)],
+            program,
+            depth: 0,
             marks: [0; _],
-            item: 0,
+            item: SEEKING,
             at: 0,
             passed: 0,
             nesting: 0,
-            previous_end: None,
+            is_anchored: false,
+            previous_end: NOWHERE,
+            mistake: Mistake::TOO_COMPLEX,
         }
     }
 
-    /// Gets ready to look from `start` on, for a match that does not end at `previous_end`.
-    #[inline]
-    pub fn begin(&mut self, start: usize, is_anchored: bool, previous_end: Option<usize>) {
-        self.choices.clear();
-        (self.item, self.at, self.previous_end) = (is_anchored.into(), start, previous_end);
-        (self.passed, self.nesting) = (0, 0);
+    /// Looks from `start` on, for a match that does not end at `previous_end`.
+    #[inline(always)]
+    pub fn search(
+        &mut self,
+        call: Call,
+        subject: &[u8],
+        start: usize,
+        is_anchored: bool,
+        previous_end: usize,
+    ) -> Progress {
+        if let Some(progress) =
+            self.search_for_class(call, subject, start, is_anchored, previous_end)
+        {
+            return progress;
+        }
+        (self.item, self.at, self.depth, self.passed, self.nesting) = (SEEKING, start, 0, 0, 0);
+        (self.is_anchored, self.previous_end) = (is_anchored, previous_end);
+        self.resume(call, subject)
+    }
+
+    /// The commonest patterns are one class, repeated or not. They have no choice to make.
+    #[inline(always)]
+    fn search_for_class(
+        &mut self,
+        call: Call,
+        subject: &[u8],
+        start: usize,
+        is_anchored: bool,
+        previous_end: usize,
+    ) -> Option<Progress> {
+        let (class, bytes) = (self.program.only_class()?, window(subject, start));
+        let gap = if is_anchored { 0 } else { self.program.lead.span(bytes) };
+        let rest = bytes.get(gap..)?;
+        let (len, at_least) = match class.kind {
+            Kind::Longest { at_least } => (class.set.span(rest), at_least.into()),
+            _ => (rest.first().is_some_and(|&byte| class.set.contains(byte)).into(), 1),
+        };
+        let end = start + gap + len;
+        if gap + len == STRIDE || end == previous_end {
+            return None;
+        }
+        call.spend(2 + (gap + len) / 2);
+        (self.marks[0], self.marks[1]) = (start + gap, end);
+        Some(if len >= at_least { Progress::Matched } else { Progress::Failed })
     }
 
     /// Does about a stride of work, at most.
-    pub fn run(&mut self, call: Call, pattern: &[u8], subject: &[u8]) -> Result<Progress> {
-        let Self { program, choices, marks, passed, nesting, .. } = self;
-        let (items, is_deep) = (&program.items[..], program.is_deep);
-        let (mut index, mut at, mut work) = (self.item, self.at, 0);
-        let progress = loop {
+    #[inline(never)]
+    pub fn resume(&mut self, call: Call, subject: &[u8]) -> Progress {
+        let (items, choices) = (&self.program.items[..], &mut self.choices[..]);
+        let (mut index, mut at, mut depth, mut work) = (self.item, self.at, self.depth, 0);
+        let progress = 'run: loop {
             if work > STRIDE {
-                (self.item, self.at) = (index, at);
+                (self.item, self.at, self.depth) = (index, at, depth);
                 break Progress::Unfinished;
             }
-            work += 2;
-            let item = &items[index];
-            let is_in_set = || subject.get(at).is_some_and(|&byte| item.set.contains(byte));
-            let mut offer = |end, floor| {
-                choices.push(Choice { item: index, end, floor });
-                // The search for a start is not one of real Lua's levels.
-                let is_too_deep =
-                    is_deep && choices.len() - usize::from(choices[0].item == 0) > MAX_DEPTH;
-                if is_too_deep { Err(Mistake::TOO_COMPLEX.error()) } else { Ok(()) }
+            let Some(item) = items.get(index) else {
+                let gap =
+                    if self.is_anchored { 0 } else { self.program.lead.span(window(subject, at)) };
+                (at, work) = (at + gap, work + gap);
+                (self.marks[0], index) = (at, 0);
+                continue;
             };
+            work += 2;
+            self.marks[usize::from(item.mark)] = at;
+            let is_in_set = || subject.get(at).is_some_and(|&byte| item.set.contains(byte));
+            macro_rules! offer {
+                ($end:expr, $floor:expr) => {{
+                    let Some(choice) = choices.get_mut(depth) else {
+                        self.mistake = Mistake::TOO_COMPLEX;
+                        break 'run Progress::Mistaken;
+                    };
+                    *choice = Choice { item: index, end: $end, floor: $floor };
+                    depth += 1;
+                }};
+            }
             let end = match item.kind {
                 Kind::One => is_in_set().then_some(at + 1),
                 Kind::Optional | Kind::Shortest if !is_in_set() => Some(at),
                 Kind::Optional => {
                     if item.may_give_back {
-                        offer(at, at)?;
+                        offer!(at, at);
                     }
                     Some(at + 1)
                 }
                 Kind::Shortest => {
-                    let count = scan(item, &item.skipped, window(subject, at));
+                    let count = item.skipped.span(window(subject, at));
                     work += count;
-                    offer(at + count, at)?;
+                    offer!(at + count, at);
                     Some(at + count)
                 }
                 Kind::Longest { at_least } => {
-                    let count = scan(item, &item.set, window(subject, at + *passed));
+                    let start = at + std::mem::take(&mut self.passed);
+                    let count = item.set.span(window(subject, start));
+                    let (end, floor) = (start + count, at + usize::from(at_least));
                     work += count;
-                    *passed += count;
                     if count == STRIDE {
+                        self.passed = end - at;
                         continue;
                     }
-                    let (end, floor) = (at + std::mem::take(passed), at + usize::from(at_least));
-                    if end > at && item.may_give_back {
-                        offer(end, floor)?;
+                    if item.may_give_back && end > at {
+                        offer!(end, floor);
                     }
                     (end >= floor).then_some(end)
                 }
-                Kind::Text { .. } | Kind::BackReference(_) => {
-                    let text = match item.kind {
-                        Kind::Text { start, end } => &pattern[start as usize..end as usize],
-                        Kind::BackReference(capture) => &subject[bounds(marks, capture.into())],
-                        _ => &[],
-                    };
-                    let count = common_prefix(window(text, *passed), window(subject, at + *passed));
+                Kind::Text { start, len } => {
+                    let text = &self.program.text[start as usize..][..len.into()];
+                    let is_same =
+                        |bytes: &[u8]| bytes.iter().zip(text).all(|(left, right)| left == right);
+                    work += text.len();
+                    subject.get(at..at + text.len()).is_some_and(is_same).then_some(at + text.len())
+                }
+                Kind::BackReference(capture) => {
+                    let (text, passed) =
+                        (&subject[bounds(&self.marks, capture.into())], self.passed);
+                    let count = common_prefix(window(text, passed), window(subject, at + passed));
                     work += count;
-                    *passed += count;
+                    self.passed += count;
                     if count == STRIDE {
                         continue;
                     }
-                    (std::mem::take(passed) == text.len()).then_some(at + text.len())
+                    (std::mem::take(&mut self.passed) == text.len()).then_some(at + text.len())
                 }
-                Kind::Mark(mark) => {
-                    marks[usize::from(mark)] = at;
-                    if is_deep {
-                        offer(at, at)?;
+                Kind::Mark => {
+                    if item.may_give_back {
+                        offer!(at, at);
                     }
                     Some(at)
                 }
                 Kind::Balanced { .. } if !is_in_set() => None,
                 Kind::Balanced { open, close } => {
-                    let bytes = window(subject, at + 1 + *passed);
-                    let closing = find_closing(bytes, open, close, nesting);
+                    let bytes = window(subject, at + 1 + self.passed);
+                    let closing = find_closing(bytes, open, close, &mut self.nesting);
                     work += closing.unwrap_or(bytes.len());
                     if closing.is_none() && bytes.len() == STRIDE {
-                        *passed += STRIDE;
+                        self.passed += STRIDE;
                         continue;
                     }
-                    *nesting = 0;
-                    let start = at + 1 + std::mem::take(passed);
+                    self.nesting = 0;
+                    let start = at + 1 + std::mem::take(&mut self.passed);
                     closing.map(|offset| start + offset + 1)
                 }
                 Kind::Frontier => {
@@ -168,41 +226,52 @@ impl Matcher {
                     (has(at) && !has(at.wrapping_sub(1))).then_some(at)
                 }
                 Kind::SubjectEnd => (at == subject.len()).then_some(at),
-                Kind::Mistake(mistake) => return Err(mistake.error()),
-                Kind::Accept if self.previous_end == Some(at) => {
-                    choices.truncate(choices.first().is_some_and(|first| first.item == 0).into());
+                Kind::Mistake => {
+                    self.mistake = self.program.mistake;
+                    break Progress::Mistaken;
+                }
+                Kind::Accept if self.previous_end == at => {
+                    depth = 0;
                     None
                 }
                 Kind::Accept => {
-                    marks[1] = at;
+                    self.marks[1] = at;
                     break Progress::Matched;
                 }
             };
             (index, at) = match end {
                 Some(end) => (index + 1, end),
-                None => match backtrack(items, choices, subject, &mut work) {
+                None => match backtrack(items, choices, &mut depth, subject, &mut work) {
                     Some(resumption) => resumption,
-                    None => break Progress::Failed,
+                    None if self.is_anchored || self.marks[0] >= subject.len() => {
+                        break Progress::Failed;
+                    }
+                    None => (SEEKING, self.marks[0] + 1),
                 },
             };
         };
         call.spend(work / 2);
-        Ok(progress)
+        progress
+    }
+
+    #[cold]
+    pub fn error(&self) -> Error {
+        self.mistake.error()
     }
 
     /// Where the last match lies.
-    #[inline]
+    #[inline(always)]
     pub fn range(&self) -> Range<usize> {
         bounds(&self.marks, 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn capture_count(&self) -> usize {
         self.program.captures.len()
     }
 
     /// Counts from 1. The whole match is the first capture of a pattern that has none.
-    #[inline]
+    #[inline(always)]
     pub fn capture<'a>(&self, subject: &'a [u8], number: usize) -> Result<Capture<'a>> {
         match self.program.captures.get(number - 1) {
             Some(CaptureKind::Text) => Ok(Capture::Text(&subject[bounds(&self.marks, number)])),
@@ -213,17 +282,19 @@ impl Matcher {
         }
     }
 
+    #[inline(always)]
     pub fn capture_value(&self, mut call: Call, subject: &[u8], number: usize) -> Result<Value> {
         Ok(match self.capture(subject, number)? {
             Capture::Text(text) => {
                 call.spend(text.len() / BYTES_PER_FUEL);
-                call.string(text)?.into()
+                call.heap.string(text)?.into()
             }
             Capture::Position(position) => position.into(),
         })
     }
 
     /// Pushes the captures, or else the whole match, and gives their number.
+    #[inline(always)]
     pub fn push_captures(&self, mut call: Call, subject: &[u8]) -> Result<usize> {
         let count = self.capture_count().max(1);
         for number in 1..count + 1 {
@@ -257,16 +328,17 @@ fn find_closing(bytes: &[u8], open: u8, close: u8, nesting: &mut usize) -> Optio
 #[inline(always)]
 fn backtrack(
     items: &[Item],
-    choices: &mut Vec<Choice>,
+    choices: &mut [Choice],
+    depth: &mut usize,
     subject: &[u8],
     work: &mut usize,
 ) -> Option<(usize, usize)> {
     loop {
-        let choice = choices.last_mut()?;
+        let choice = choices.get_mut(depth.wrapping_sub(1))?;
         let (item, next, end) = (&items[choice.item], choice.item + 1, choice.end);
         match item.kind {
             Kind::Shortest if subject.get(end).is_some_and(|&byte| item.set.contains(byte)) => {
-                choice.end += 1 + scan(item, &item.skipped, window(subject, end + 1));
+                choice.end += 1 + item.skipped.span(window(subject, end + 1));
             }
             Kind::Longest { .. } if end > choice.floor => {
                 let floor = choice.floor.max(end.saturating_sub(STRIDE));
@@ -275,7 +347,7 @@ fn backtrack(
                 choice.end = floor + viable.unwrap_or(0);
             }
             kind => {
-                choices.pop();
+                *depth -= 1;
                 if matches!(kind, Kind::Optional) {
                     return Some((next, end));
                 }

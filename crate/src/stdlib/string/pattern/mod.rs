@@ -7,11 +7,12 @@ mod set;
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
-pub use matcher::{Capture, Matcher, Progress};
+use compile::Program;
+pub use matcher::{Capture, Matcher, NOWHERE, Progress};
+pub use set::ByteSet;
 
-use super::words::common_prefix;
-use crate::heap::OutOfMemory;
-use crate::vm::{Call, Result};
+use crate::heap::{Allocated, same_bytes};
+use crate::vm::Call;
 
 /// Longer patterns are compiled for each use, and count against the memory limit meanwhile.
 const MAX_CACHED_LEN: usize = 200;
@@ -20,8 +21,23 @@ const CACHE_LEN: usize = 128;
 const WAYS: usize = 4;
 
 struct Entry {
-    text: Vec<u8>,
     matcher: Matcher,
+    /// Empty unless it is cached.
+    text: Box<[u8]>,
+    /// Its index in the cache, or past the end.
+    place: usize,
+    _charge: Option<Charge>,
+}
+
+struct Charge {
+    call: Call,
+    size: usize,
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.call.heap.refund(self.size);
+    }
 }
 
 /// Holds no Lua objects, so every state shares it. An entry is taken out while it is in use.
@@ -42,37 +58,34 @@ thread_local! {
     };
 }
 
+#[inline(always)]
+fn first_place(text: &[u8]) -> usize {
+    let hash = ((text.as_ptr() as u32).wrapping_mul(0x9e37_79b1) >> 16) as usize;
+    hash % (CACHE_LEN / WAYS) * WAYS
+}
+
 impl Cache {
-    #[inline]
-    fn place_for(&self, address: usize) -> usize {
-        let hash = ((address as u32).wrapping_mul(0x9e37_79b1) >> 16) as usize;
-        let first = hash % (CACHE_LEN / WAYS) * WAYS;
-        (first..first + WAYS).find(|&place| self.addresses[place].get() == address).unwrap_or_else(
-            || {
-                let place =
-                    first + self.evictions.replace(self.evictions.get().wrapping_add(1)) % WAYS;
-                self.addresses[place].set(address);
-                place
-            },
-        )
+    #[inline(always)]
+    fn place_of(&self, text: &[u8]) -> Option<usize> {
+        let mut places = (0..WAYS).map(|way| first_place(text) + way);
+        places.find(|&place| self.addresses[place].get() == text.as_ptr() as usize)
+    }
+
+    fn make_room(&self, text: &[u8]) -> usize {
+        let place = self.place_of(text).unwrap_or_else(|| {
+            first_place(text) + self.evictions.replace(self.evictions.get().wrapping_add(1)) % WAYS
+        });
+        self.addresses[place].set(text.as_ptr() as usize);
+        place
     }
 }
 
-enum Home {
-    Cache { place: usize },
-    Heap { call: Call, charged: usize },
-}
-
-/// A matcher for one pattern, whose text must stay in a slot.
-pub struct Pattern {
-    text: &'static [u8],
-    /// Empty only while being dropped.
-    entry: Option<Box<Entry>>,
-    home: Home,
-}
+/// A matcher for one pattern. It is one word, so that it stays in a register, and empty only while
+/// it is being dropped.
+pub struct Pattern(Option<Box<Entry>>);
 
 /// Whether a pattern starts with `^`, and the rest of it.
-#[inline]
+#[inline(always)]
 pub fn split_anchor(text: &[u8]) -> (bool, &[u8]) {
     match text {
         [b'^', rest @ ..] => (true, rest),
@@ -82,82 +95,61 @@ pub fn split_anchor(text: &[u8]) -> (bool, &[u8]) {
 
 impl Pattern {
     /// `^` is an ordinary byte here.
-    #[inline]
-    pub fn new(call: Call, text: &'static [u8]) -> Result<Self> {
+    #[inline(always)]
+    pub fn new(call: Call, text: &[u8]) -> Allocated<Self> {
         // The same whether it is cached or not, so that a run does not depend on earlier ones.
         call.spend(text.len());
-        if text.len() > MAX_CACHED_LEN {
-            return Self::uncached(call, text);
-        }
-        let (place, entry) = CACHE.with(|cache| {
-            let place = cache.place_for(text.as_ptr() as usize);
-            (place, cache.entries[place].take())
-        });
-        let is_same =
-            |known: &[u8]| known.len() == text.len() && common_prefix(known, text) == text.len();
-        let entry = match entry {
-            Some(entry) if is_same(&entry.text) => entry,
-            stale => Self::recompile(stale, text),
+        let entry = match CACHE.with(|cache| cache.entries[cache.place_of(text)?].take()) {
+            Some(entry) if same_bytes(&entry.text, text) => entry,
+            stale => compile_entry(call, text, stale)?,
         };
-        Ok(Self { text, entry: Some(entry), home: Home::Cache { place } })
+        Ok(Self(Some(entry)))
     }
+}
 
-    fn blank_entry() -> Box<Entry> {
-        Box::new(Entry { text: Vec::new(), matcher: Matcher::new() })
+#[cold]
+fn compile_entry(mut call: Call, text: &[u8], _stale: Option<Box<Entry>>) -> Allocated<Box<Entry>> {
+    let (mut place, mut charge, mut kept) = (CACHE_LEN, None, &[][..]);
+    if text.len() <= MAX_CACHED_LEN {
+        (place, kept) = (CACHE.with(|cache| cache.make_room(text)), text);
+    } else {
+        let size = Program::max_size(text);
+        call.heap.charge(size)?;
+        charge = Some(Charge { call, size });
     }
-
-    #[cold]
-    fn recompile(stale: Option<Box<Entry>>, text: &[u8]) -> Box<Entry> {
-        let mut entry = stale.unwrap_or_else(Self::blank_entry);
-        text.clone_into(&mut entry.text);
-        entry.matcher.program.compile(text);
-        entry
-    }
-
-    #[cold]
-    fn uncached(mut call: Call, text: &'static [u8]) -> Result<Self> {
-        let count = compile::max_items(text);
-        let charged = count * size_of::<compile::Item>();
-        call.heap.charge(charged)?;
-        let home = Home::Heap { call, charged };
-        let mut pattern = Self { text, entry: Some(Self::blank_entry()), home };
-        pattern.program.items.try_reserve_exact(count).map_err(|_| OutOfMemory)?;
-        pattern.program.compile(text);
-        Ok(pattern)
-    }
-
-    /// Goes on with the search that `begin` set up.
-    #[inline]
-    pub fn search(&mut self, call: Call, subject: &[u8]) -> Result<Progress> {
-        let text = self.text;
-        self.run(call, text, subject)
-    }
+    let matcher = Matcher::new(Program::new(text)?);
+    Ok(Box::new(Entry { matcher, text: kept.into(), place, _charge: charge }))
 }
 
 impl Deref for Pattern {
     type Target = Matcher;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &Matcher {
-        &self.entry.as_ref().unwrap().matcher
+        &self.0.as_ref().unwrap().matcher
     }
 }
 
 impl DerefMut for Pattern {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut Matcher {
-        &mut self.entry.as_mut().unwrap().matcher
+        &mut self.0.as_mut().unwrap().matcher
     }
 }
 
 impl Drop for Pattern {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        match self.home {
-            Home::Cache { place } => {
-                _ = CACHE.try_with(|cache| cache.entries[place].set(self.entry.take()))
-            }
-            Home::Heap { mut call, charged } => call.heap.refund(charged),
+        #[cold]
+        fn discard(_: Box<Entry>) {}
+
+        let Some(entry) = self.0.take() else { return };
+        let spare = CACHE.try_with(|cache| match cache.entries.get(entry.place) {
+            Some(home) => home.replace(Some(entry)),
+            None => Some(entry),
+        });
+        if let Ok(Some(spare)) = spare {
+            discard(spare);
         }
     }
 }

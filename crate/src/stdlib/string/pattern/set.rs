@@ -1,5 +1,7 @@
 //! Sets of bytes, and the classes of the C locale.
 
+use crate::stdlib::string::words::find_byte;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ByteSet([u32; 8]);
 
@@ -50,18 +52,11 @@ impl ByteSet {
         self.0[usize::from(byte / 32)] >> (byte % 32) & 1 != 0
     }
 
-    /// How many bytes at the start of `bytes` are in the set.
-    #[inline(always)]
-    pub fn span(&self, bytes: &[u8]) -> usize {
-        bytes.iter().position(|&byte| !self.contains(byte)).unwrap_or(bytes.len())
-    }
-
-    /// The one byte that is not in the set, if there is just one.
-    pub fn only_missing(self) -> Option<u8> {
-        let missing = self.complement().0;
-        let index = missing.iter().position(|&word| word != 0)?;
-        let byte = (index as u32 * 32 + missing[index].trailing_zeros()) as u8;
-        (self.union(Self::single(byte)) == Self::ALL).then_some(byte)
+    /// The set's byte, if it has just one.
+    pub fn only_member(self) -> Option<u8> {
+        let index = self.0.iter().position(|&word| word != 0)?;
+        let byte = (index as u32 * 32 + self.0[index].trailing_zeros()) as u8;
+        (self == Self::single(byte)).then_some(byte)
     }
 
     pub fn complement(self) -> Self {
@@ -74,5 +69,48 @@ impl ByteSet {
 
     pub fn without(self, other: Self) -> Self {
         self.complement().union(other).complement()
+    }
+}
+
+/// A set, with the quickest way to pass over its members.
+#[derive(Clone, Copy)]
+pub struct Class {
+    pub members: ByteSet,
+    scan: Scan,
+}
+
+#[derive(Clone, Copy)]
+enum Scan {
+    EachByte,
+    Until(u8),
+    Everything,
+}
+
+impl From<ByteSet> for Class {
+    fn from(members: ByteSet) -> Self {
+        let scan = match members.complement().only_member() {
+            Some(stop) => Scan::Until(stop),
+            None if members == ByteSet::ALL => Scan::Everything,
+            None => Scan::EachByte,
+        };
+        Self { members, scan }
+    }
+}
+
+impl Class {
+    #[inline(always)]
+    pub fn contains(&self, byte: u8) -> bool {
+        self.members.contains(byte)
+    }
+
+    /// How many bytes at the start of `bytes` are members.
+    #[inline(always)]
+    pub fn span(&self, bytes: &[u8]) -> usize {
+        let end = match self.scan {
+            Scan::EachByte => bytes.iter().position(|&byte| !self.contains(byte)),
+            Scan::Until(stop) => find_byte(bytes, stop),
+            Scan::Everything => None,
+        };
+        end.unwrap_or(bytes.len())
     }
 }
