@@ -37,7 +37,7 @@ impl Fuel {
     /// Pays for comparing a value with another, which takes time only for a long string.
     #[inline]
     pub fn spend_to_compare(&mut self, value: Value) {
-        if let Some(string) = value.as_string() {
+        if let Some(string) = value.as_string().filter(|string| !string.is_short()) {
             self.spend(string.len() / 64);
         }
     }

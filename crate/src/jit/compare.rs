@@ -237,10 +237,10 @@ impl Emitter<'_> {
 
     /// Has the runtime compare two numbers or two strings, and exits for anything else.
     pub fn push_order(&mut self, event: Event, left: Operand, right: Operand) {
-        self.push_word(usize::from(event == Event::Le));
+        self.push_vm().i32_const((event == Event::Le).into());
         self.push_value(left);
         self.push_value(right);
-        self.call(helper!(order(_, _, _, _, _)));
+        self.call(helper!(order(_, _, _, _, _, _)));
         self.expect_answer();
     }
 

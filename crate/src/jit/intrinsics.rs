@@ -7,10 +7,11 @@ use wasm_encoder::ValType;
 
 use super::calls::CallSite;
 use super::emitter::{Emitter, VOID, at};
-use super::fields::METATABLE;
 use super::module::{Helper, helper};
 use super::registers::PLAIN;
 use super::state::{Operand, Place, Types};
+use super::tables::METATABLE;
+use crate::bytecode::OPEN;
 use crate::heap::{Event, Header, StringData, Tag, Value, flag};
 use crate::vm::Intrinsic;
 
@@ -29,6 +30,11 @@ impl Emitter<'_> {
                 self.start_iteration(intrinsic, table)
             }
             (Intrinsic::TableInsert, &[table, value]) => self.append(table, value),
+            (Intrinsic::StringByte, &[string, position])
+                if site.wanted() != OPEN && self.failures() == 1 =>
+            {
+                Some(vec![self.byte_or_nil(string, position)])
+            }
             (_, arguments) => self.with_one_result(intrinsic, arguments).map(|result| vec![result]),
         };
         results.map(|results| self.deliver(site.origin, &results, site.wanted())).is_some()
@@ -38,7 +44,7 @@ impl Emitter<'_> {
         use Intrinsic::*;
         let is_number =
             |this: &mut Self, slot: usize| this.peek(slot).is(Types::NUMBER) || this.may_guess();
-        let is_math = (MathAbs as u8..=MathToInteger as u8).contains(&(intrinsic as u8));
+        let is_math = (MathAbs as u8..=MathLog as u8).contains(&(intrinsic as u8));
         let guesses =
             !is_math && !matches!(intrinsic, Type | RawEqual | RawGet | ToNumber | ToString);
         if (is_math && !arguments.iter().all(|&slot| is_number(self, slot)))
@@ -57,6 +63,13 @@ impl Emitter<'_> {
                 let (table, key) = (self.read_as(table, Tag::Table), self.read(key));
                 let address = self.find_item(table, key, true);
                 self.load(address, PLAIN, Types::ANY)
+            }
+            (TableRemove, &[table]) => self.pop(table),
+            (ToString, &[value]) if self.peek(value).is(Types::STRING) => {
+                let metatable =
+                    self.vm.heap.metatable_of(self.vm.heap.event_name(Event::Name).into());
+                self.assume_handler(metatable, Event::ToString).filter(|it| it.is_nil())?;
+                self.read(value)
             }
             (GetMetatable, &[table]) => self.get_metatable(table),
             (SetMetatable, &[table, metatable]) => self.set_metatable(table, metatable),
@@ -148,6 +161,40 @@ impl Emitter<'_> {
         let index = self.take(Tag::Integer);
         self.put_item(table, index, value);
         Some(Vec::new())
+    }
+
+    fn pop(&mut self, table: usize) -> Operand {
+        let table = self.read_as(table, Tag::Table);
+        if table.facts.metatable != Some(None) {
+            self.push_member(table, METATABLE);
+            self.exit_if();
+        }
+        self.push_border(table);
+        let index = self.take(Tag::Integer);
+        self.push_is_outside(table, index);
+        self.exit_if();
+        let (address, nil) = (self.item_address(table, index), self.constant(Value::NIL));
+        let value = self.load(address, PLAIN, Types::ANY);
+        self.store(address, PLAIN, nil);
+        value
+    }
+
+    /// For a scanner that reads past the end of its text.
+    fn byte_or_nil(&mut self, string: usize, position: usize) -> Operand {
+        let (string, position) =
+            (self.read_as(string, Tag::String), self.read_as(position, Tag::Integer));
+        self.push_bits(position).i64_const(0).i64_le_s();
+        self.exit_if();
+        let result = self.variable(Types::INTEGER.or(Types::NIL));
+        self.push_is_past(string, position);
+        self.out().if_(VOID).i64_const(0);
+        self.assign(result, Tag::Nil);
+        self.out().else_();
+        self.push_byte(string, position);
+        self.out().i64_extend_i32_u();
+        self.assign(result, Tag::Integer);
+        self.out().end();
+        result
     }
 
     fn type_name(&mut self, slot: usize) -> Operand {

@@ -5,11 +5,11 @@ use std::mem::offset_of;
 use wasm_encoder::ValType;
 
 use super::emitter::{Emitter, VALUE, VOID, at};
-use super::fields::METATABLE;
 use super::module::helper;
 use super::registers::{Address, PLAIN};
 use super::runtime::NIL;
 use super::state::{Local, Operand, Types};
+use super::tables::METATABLE;
 use crate::bytecode::Opcode;
 use crate::heap::{Event, StringData, TableData, Tag, Value};
 use crate::vm::feedback::{access, operands};
@@ -112,9 +112,10 @@ impl Emitter<'_> {
             self.push_word(&raw const NIL as usize).local_set(found);
             self.push_member(table, offset_of!(TableData, shape)).br_if(0);
         }
+        self.push_vm();
         self.push_pointer(table);
         self.push_value(key);
-        self.call(helper!(raw_get(_, _, _))).local_set(found);
+        self.call(helper!(raw_get(_, _, _, _))).local_set(found);
     }
 
     /// Sets `found` to where `table[key]` can be read, or exits if that takes a call.

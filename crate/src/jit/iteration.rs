@@ -204,10 +204,11 @@ impl Emitter<'_> {
         self.expect(first + 1, Types::TABLE);
         let (cursor, table) = (self.read_as(first + 4, Tag::Integer), self.read(first + 1));
         let pair = Address(self.local(ValType::I32), 0);
+        self.push_vm();
         self.push_pointer(table);
         self.push_pointer(cursor);
         self.push_word(&raw const self.scratch.pair as usize).local_tee(pair.0);
-        self.call(helper!(next(_, _, _))).i64_extend_i32_u();
+        self.call(helper!(next(_, _, _, _))).i64_extend_i32_u();
         let position = self.take(Tag::Integer);
         self.push_bits(position).i64_eqz();
         self.end_loop_if();

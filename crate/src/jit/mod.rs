@@ -12,7 +12,9 @@ mod compare;
 mod control;
 mod emitter;
 mod exits;
-mod fields;
+mod field_reads;
+mod field_writes;
+mod handlers;
 mod inlining;
 mod intrinsics;
 mod items;
@@ -23,6 +25,7 @@ mod module;
 mod registers;
 mod runtime;
 mod state;
+mod tables;
 mod translate;
 mod variables;
 

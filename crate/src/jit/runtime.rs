@@ -166,7 +166,8 @@ pub unsafe extern "C" fn get_keyed(
 }
 
 /// Where a table itself keeps the value of a key, or else where a nil is.
-pub unsafe extern "C" fn raw_get(table: Table, tag: u32, bits: u64) -> *const Value {
+pub unsafe extern "C" fn raw_get(vm: &mut Vm, table: Table, tag: u32, bits: u64) -> *const Value {
+    vm.heap.fuel.spend_to_compare(value(tag, bits));
     table.place_of(value(tag, bits)).unwrap_or(&NIL)
 }
 
@@ -192,8 +193,13 @@ pub unsafe extern "C" fn length(vm: &mut Vm, tag: u32, bits: u64) -> i64 {
     }
 }
 
-pub unsafe extern "C" fn next(table: Table, position: usize, pair: &mut [Value; 2]) -> usize {
-    table.next_from(position).map_or(0, |(position, key, value)| {
+pub unsafe extern "C" fn next(
+    vm: &mut Vm,
+    table: Table,
+    position: usize,
+    pair: &mut [Value; 2],
+) -> usize {
+    table.next_spending(&mut vm.heap.fuel, position).map_or(0, |(position, key, value)| {
         *pair = [key, value];
         position
     })
@@ -207,6 +213,7 @@ pub unsafe extern "C" fn equals(
     right: u64,
 ) -> u32 {
     let (left, right) = (value(left_tag, left), value(right_tag, right));
+    vm.heap.fuel.spend_to_compare(left);
     if left.raw_equals(right) {
         return 1;
     }
@@ -215,12 +222,14 @@ pub unsafe extern "C" fn equals(
 }
 
 pub unsafe extern "C" fn order(
+    vm: &mut Vm,
     or_equal: bool,
     left_tag: u32,
     left: u64,
     right_tag: u32,
     right: u64,
 ) -> u32 {
+    vm.heap.fuel.spend_to_compare(value(left_tag, left));
     Vm::raw_order(or_equal, value(left_tag, left), value(right_tag, right))
         .map_or(UNDECIDED, u32::from)
 }
@@ -304,6 +313,7 @@ pub unsafe extern "C" fn copy_values(
     let len = if wanted == OPEN.into() { count } else { wanted as usize };
     let fits = target < first || target.wrapping_add(len) <= vm.cursor.stack_end;
     if fits {
+        vm.heap.fuel.left -= (len / 4) as i32;
         unsafe { vm::adjust(first, count, target, len) };
         vm.cursor.top = target.wrapping_add(len);
     }
@@ -359,8 +369,12 @@ pub unsafe extern "C" fn call_native(
     unsafe {
         let is_ready = origin.wrapping_add(1 + count) <= vm.cursor.stack_end;
         let native = (*origin).as_native().filter(|native| is_ready && !native.needs_frames());
-        let status =
-            vm.call_through_vm(origin, count, frame, room, native.map(|native| native.function()));
+        let status = match native {
+            Some(native) => {
+                vm.call_native_from_compiled(native.function(), origin, count, frame, room)
+            }
+            None => vm.call_from_compiled(origin, count, frame, room),
+        };
         take_results(vm, origin, status, wanted)
     }
 }

@@ -21,9 +21,9 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::new("cos", |call| apply(call, f64::cos, MINUS_NAN)).intrinsic(Intrinsic::MathCos),
     Builtin::new("deg", |call| call.ret(call.float(1)? * (180.0 / PI))),
     Builtin::new("exp", |call| call.ret(number::exp(call.float(1)?))).intrinsic(Intrinsic::MathExp),
-    Builtin::new("tointeger", tointeger).intrinsic(Intrinsic::MathToInteger),
+    Builtin::new("tointeger", tointeger),
     Builtin::new("floor", |call| round(call, f64::floor)).intrinsic(Intrinsic::MathFloor),
-    Builtin::new("fmod", fmod).intrinsic(Intrinsic::MathFmod),
+    Builtin::new("fmod", fmod),
     Builtin::new("frexp", frexp),
     Builtin::new("ult", |call| call.ret((call.integer(1)? as u64) < call.integer(2)? as u64)),
     Builtin::new("ldexp", ldexp),
@@ -35,7 +35,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::new("sin", |call| apply(call, f64::sin, MINUS_NAN)).intrinsic(Intrinsic::MathSin),
     Builtin::new("sqrt", |call| apply(call, f64::sqrt, MINUS_NAN)).intrinsic(Intrinsic::MathSqrt),
     Builtin::new("tan", |call| apply(call, f64::tan, MINUS_NAN)),
-    Builtin::new("type", number_type).intrinsic(Intrinsic::MathType),
+    Builtin::new("type", number_type),
 ];
 
 /// Lua 5.4 is built to keep these from 5.3.

@@ -11,7 +11,8 @@ use super::feedback::Sites;
 use super::op::EMPTY_CACHE;
 use super::{CompiledFn, Op, Sight, Vm};
 use crate::bytecode::{
-    Constant, Instruction, MAX_SHORT_STRING, Opcode, Operand, Prototype, TableTemplate,
+    CaptureSource, Constant, Instruction, MAX_SHORT_STRING, Opcode, Operand, Prototype,
+    TableTemplate,
 };
 use crate::heap::{
     Allocated, Boxed, Cell, Closure, Gc, Heap, Managed, Shape, Str, Table, Tag, Validity, Value,
@@ -229,8 +230,28 @@ impl Vm {
         })
     }
 
+    /// Runs a `Closure`.
+    ///
+    /// # Safety
+    /// `code` is an inner function of `parent`, whose registers start at `base`.
+    #[inline(never)]
+    pub unsafe fn capture(
+        &mut self,
+        code: CodeRef,
+        parent: Gc<Closure>,
+        base: *const Value,
+    ) -> Allocated<Gc<Closure>> {
+        self.close_over(code, |heap, index| match code.prototype.captures[index].source {
+            CaptureSource::Upvalue(index) => Ok(parent.cells()[usize::from(index)]),
+            CaptureSource::Register(register) => {
+                let value = unsafe { *base.add(register.into()) };
+                value.as_cell().map_or_else(|| heap.cell(value), Ok)
+            }
+        })
+    }
+
     #[inline]
-    pub(super) fn close_over(
+    fn close_over(
         &mut self,
         mut code: CodeRef,
         cell_at: impl FnMut(&mut Heap, usize) -> Allocated<Gc<Cell>>,

@@ -5,7 +5,7 @@
 
 use super::feedback::{Receiver, access};
 use super::{CodeRef, Op, Vm};
-use crate::heap::{Event, NO_LAYOUT, Slot, Str, Table, Value, flag};
+use crate::heap::{Allocated, Event, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Value, flag};
 
 /// A longer chain is left to `Vm::look_up`, which spends fuel on it.
 const MAX_QUICK_CHAIN: usize = 16;
@@ -143,9 +143,20 @@ impl Vm {
         true
     }
 
+    /// Runs a `SetList`.
+    #[inline]
+    pub fn set_list(&mut self, table: Table, offset: usize, values: &[Value]) -> Allocated<()> {
+        let end = offset.checked_add(values.len()).ok_or(OutOfMemory)?;
+        table.reserve_items(&mut self.heap, end)?;
+        table.items()[offset..end].iter_mut().zip(values).for_each(|(item, value)| *item = *value);
+        self.heap.revisit(table.object());
+        Ok(())
+    }
+
     /// `table[key]`, for a key that is not in the array part or is nil there.
     #[inline(never)]
     pub fn get_keyed(&mut self, table: Table, key: Value) -> Option<Value> {
+        self.heap.fuel.spend_to_compare(key);
         let value = table.place_of(key).copied().unwrap_or(Value::NIL);
         if !value.is_nil() || table.metatable.is_none() {
             return Some(value);

@@ -5,12 +5,12 @@
 #![allow(unsafe_code)]
 
 use super::call::{adjust, move_down};
-use super::feedback::{access, callee, operands};
+use super::feedback::{access, operands};
 use super::fields::keyed_feedback;
-use super::loops::last_integer;
-use super::{After, CodeRef, Error, Frame, Intrinsic, Link, Next, Op, Template, Vm};
-use crate::bytecode::{CaptureSource, OPEN, Opcode};
-use crate::heap::{Allocated, Closure, Event, Fuel, Gc, Slot, Table, Tag, Value};
+use super::loops::{iterate_in_line, last_integer};
+use super::{After, Error, Frame, Link, Next, Op, Template, Vm};
+use crate::bytecode::{OPEN, Opcode};
+use crate::heap::{Closure, Event, Gc, Slot, Tag, Value};
 use crate::number::{self, BinaryOp};
 
 impl Vm {
@@ -635,49 +635,6 @@ impl Vm {
             next!()
         }
     }
-
-    /// A loop has gone round, and fuel or its heat has run out.
-    #[inline(never)]
-    fn attend_to_loop(&mut self, op: &mut Op, live: *mut Value) -> Next {
-        if (op.word() as i32) < 0 {
-            op.set_word(if self.tier.is_enabled() { 0 } else { i32::MAX as usize });
-        }
-        if self.heap.fuel.left < 0 {
-            self.cursor.top = live;
-            return Next::SafePoint;
-        }
-        self.ask_tier(Some(op))
-    }
-
-    /// Runs a `SetList`.
-    #[inline]
-    pub fn set_list(&mut self, table: Table, offset: usize, values: &[Value]) -> Allocated<()> {
-        let end = offset.checked_add(values.len()).ok_or(crate::heap::OutOfMemory)?;
-        table.reserve_items(&mut self.heap, end)?;
-        table.items()[offset..end].iter_mut().zip(values).for_each(|(item, value)| *item = *value);
-        self.heap.revisit(table.object());
-        Ok(())
-    }
-
-    /// Runs a `Closure`.
-    ///
-    /// # Safety
-    /// `code` is an inner function of `parent`, whose registers start at `base`.
-    #[inline(never)]
-    pub unsafe fn capture(
-        &mut self,
-        code: CodeRef,
-        parent: Gc<Closure>,
-        base: *const Value,
-    ) -> Allocated<Gc<Closure>> {
-        self.close_over(code, |heap, index| match code.prototype.captures[index].source {
-            CaptureSource::Upvalue(index) => Ok(parent.cells()[usize::from(index)]),
-            CaptureSource::Register(register) => {
-                let value = unsafe { *base.add(register.into()) };
-                value.as_cell().map_or_else(|| heap.cell(value), Ok)
-            }
-        })
-    }
 }
 
 #[inline(always)]
@@ -690,31 +647,4 @@ fn cached_slot<'a>(op: &Op, object: Value) -> Option<&'a mut Slot> {
 #[cold]
 fn already_defined(op: &Op) -> Error {
     Error::runtime([b"global '", op.name().bytes(), b"' already defined"].concat())
-}
-
-/// The next pair of a loop over `next` or `ipairs`, if it can be had without a call.
-#[inline(always)]
-fn iterate_in_line(
-    op: &mut Op,
-    state: &mut [Value; 5],
-    fuel: &mut Fuel,
-) -> Option<Option<(Value, Value)>> {
-    let [iterator, table, control, _, cursor] = state;
-    let (iterator, table) = (iterator.as_native()?, table.as_table()?);
-    if iterator.is(Intrinsic::IpairsStep) {
-        let index = control.as_integer()?.wrapping_add(1);
-        let value = table.get_integer(index);
-        op.seen |= callee::IPAIRS;
-        return if value.is_nil() {
-            table.metatable.is_none().then_some(None)
-        } else {
-            Some(Some((index.into(), value)))
-        };
-    }
-    let position = cursor.as_integer().filter(|_| iterator.is(Intrinsic::Next))?;
-    op.seen |= callee::NEXT;
-    Some(table.next_spending(fuel, position as usize).map(|(position, key, value)| {
-        *cursor = position.into();
-        (key, value)
-    }))
 }

@@ -1,8 +1,8 @@
-//! Starting a numeric `for`.
+//! Loops: starting a numeric one, stepping a generic one, and going round.
 
-use super::feedback::operands;
-use super::{Error, Next, Result, Vm};
-use crate::heap::Value;
+use super::feedback::{callee, operands};
+use super::{Error, Intrinsic, Next, Op, Result, Vm};
+use crate::heap::{Fuel, Value};
 use crate::number::Number;
 
 /// The last value that an integer loop takes, if it takes any.
@@ -28,7 +28,47 @@ pub fn integer_limit(limit: Number, step: i64) -> Option<i64> {
     Number::Float(limit).to_integer().or(((limit > 0.0) == (step > 0)).then_some(clipped))
 }
 
+/// The next pair of a loop over `next` or `ipairs`, if it can be had without a call.
+#[inline(always)]
+pub(super) fn iterate_in_line(
+    op: &mut Op,
+    state: &mut [Value; 5],
+    fuel: &mut Fuel,
+) -> Option<Option<(Value, Value)>> {
+    let [iterator, table, control, _, cursor] = state;
+    let (iterator, table) = (iterator.as_native()?, table.as_table()?);
+    if iterator.is(Intrinsic::IpairsStep) {
+        let index = control.as_integer()?.wrapping_add(1);
+        let value = table.get_integer(index);
+        op.seen |= callee::IPAIRS;
+        return if value.is_nil() {
+            table.metatable.is_none().then_some(None)
+        } else {
+            Some(Some((index.into(), value)))
+        };
+    }
+    let position = cursor.as_integer().filter(|_| iterator.is(Intrinsic::Next))?;
+    op.seen |= callee::NEXT;
+    Some(table.next_spending(fuel, position as usize).map(|(position, key, value)| {
+        *cursor = position.into();
+        (key, value)
+    }))
+}
+
 impl Vm {
+    /// A loop has gone round, and fuel or its heat has run out.
+    #[inline(never)]
+    pub(super) fn attend_to_loop(&mut self, op: &mut Op, live: *mut Value) -> Next {
+        if (op.word() as i32) < 0 {
+            op.set_word(if self.tier.is_enabled() { 0 } else { i32::MAX as usize });
+        }
+        if self.heap.fuel.left < 0 {
+            self.cursor.top = live;
+            return Next::SafePoint;
+        }
+        self.ask_tier(Some(op))
+    }
+
     /// Runs a `ForPrepare` on its four registers. An integer loop's limit becomes its last value.
     #[inline(never)]
     pub(super) fn prepare_loop(&mut self, registers: &mut [Value; 4]) -> Result<Next> {

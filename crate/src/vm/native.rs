@@ -45,10 +45,10 @@ macro_rules! intrinsics {
 
 intrinsics! {
     None Assert Type Select Next Pairs Ipairs IpairsStep
-    RawGet RawSet RawEqual RawLen GetMetatable SetMetatable ToNumber ToString
+    RawGet RawEqual GetMetatable SetMetatable ToNumber ToString
     MathAbs MathCeil MathFloor MathMax MathMin MathSqrt MathSin MathCos MathExp MathLog
-    MathFmod MathType MathToInteger
-    StringByte StringChar StringLen StringSub TableInsert TableRemove TableUnpack
+
+    StringByte StringChar StringLen StringSub TableInsert TableRemove
 }
 
 const NEEDS_FRAMES: u8 = 0x80;

@@ -7,7 +7,10 @@
 
 use super::call::{lay_out_arguments, move_down};
 use super::frame_flag::{HIDDEN, NATIVE, TAIL};
-use super::{After, CodeRef, Error, Frame, Link, Next, Op, SideExit, ThreadRef, Vm};
+use super::{
+    After, Call, CodeRef, Error, Flow, Frame, Link, NativeFn, Next, Op, Outcome, SideExit,
+    ThreadRef, Vm,
+};
 use crate::bytecode::OPEN;
 use crate::heap::Value;
 
@@ -274,7 +277,7 @@ impl Vm {
     ) -> i32 {
         unsafe {
             let Some((code, entry)) = self.ready_entry(*origin, origin.add(1 + count)) else {
-                return self.call_through_vm(origin, count, frame, room, None);
+                return self.call_through_vm(origin, count, frame, room);
             };
             let (base, shift) = lay_out_arguments(code, origin, count);
             ((*frame).link, (*frame).count) = (Link::new(OPEN, After::Plain), shift);
@@ -282,50 +285,79 @@ impl Vm {
         }
     }
 
-    /// As `call_from_compiled`, for any callee. `native` is the function, if it is known to be one.
+    /// As `call_from_compiled`, for a native that does not need frames, whose arguments fit.
     ///
     /// # Safety
     /// As for `call_from_compiled`.
     #[inline(always)]
-    pub unsafe fn call_through_vm(
+    pub unsafe fn call_native_from_compiled(
+        &mut self,
+        function: NativeFn,
+        origin: *mut Value,
+        count: usize,
+        frame: *mut Frame,
+        room: i32,
+    ) -> i32 {
+        let link = Link { flags: NATIVE, ..Link::new(OPEN, After::Plain) };
+        let (base, pc) = (origin.wrapping_add(1), std::ptr::null_mut());
+        let outer_room = std::mem::replace(&mut self.tier.room, room);
+        (self.cursor.frame, self.cursor.top) = (frame, base.wrapping_add(count));
+        *self.frame() = Frame { link, count: count as u32, results: origin, base, pc };
+        let outcome = function(Call::new(self, count));
+        self.tier.room = outer_room;
+        match outcome {
+            Ok(flow) if flow != Flow::SUSPENDED && self.may_go_on() => {
+                // SAFETY: the native has left this many values on top.
+                unsafe { move_down(self.cursor.top.sub(flow.count()), origin, flow.count()) };
+                flow.count() as i32
+            }
+            _ => self.unwind_from_native(outcome),
+        }
+    }
+
+    #[cold]
+    fn unwind_from_native(&mut self, outcome: Outcome) -> i32 {
+        self.tier.next = match outcome {
+            Ok(flow) if flow != Flow::SUSPENDED => {
+                self.frame().count = flow.count() as u32;
+                Next::Finish
+            }
+            _ => self.conclude(outcome),
+        };
+        UNWOUND
+    }
+
+    /// Whether compiled code may go on after a call.
+    #[inline(always)]
+    fn may_go_on(&self) -> bool {
+        !self.must_unwind() && self.heap.fuel.left >= -MAX_FUEL_DEBT
+    }
+
+    /// As `call_from_compiled`, for any callee.
+    #[inline(never)]
+    fn call_through_vm(
         &mut self,
         origin: *mut Value,
         count: usize,
         frame: *mut Frame,
         room: i32,
-        native: Option<super::NativeFn>,
     ) -> i32 {
-        let (outer_room, caller) = (self.tier.room, frame.wrapping_sub(1));
-        let link = Link::new(OPEN, After::Plain);
-        (self.tier.room, self.cursor.top) = (room, origin.wrapping_add(1 + count));
-        let next = match native {
-            Some(function) => {
-                let link = Link { flags: NATIVE, ..link };
-                let (base, pc) = (origin.wrapping_add(1), std::ptr::null_mut());
-                self.cursor.frame = frame;
-                *self.frame() = Frame { link, count: count as u32, results: origin, base, pc };
-                self.run_native(function)
-            }
-            None => self.call_unknown(caller, origin, count),
-        };
-        self.tier.room = outer_room;
-        let has_returned = next == Next::Lua && self.cursor.frame == caller;
-        if has_returned && !self.must_unwind() && self.heap.fuel.left >= -MAX_FUEL_DEBT {
-            return ((self.cursor.top as usize - origin as usize) / size_of::<Value>()) as i32;
-        }
-        self.begin_unwinding(next, has_returned.then_some(origin));
-        UNWOUND
-    }
-
-    #[inline(never)]
-    fn call_unknown(&mut self, caller: *mut Frame, origin: *mut Value, count: usize) -> Next {
-        self.cursor.frame = caller;
+        let (outer_room, caller) =
+            (std::mem::replace(&mut self.tier.room, room), frame.wrapping_sub(1));
+        (self.cursor.frame, self.cursor.top) = (caller, origin.wrapping_add(1 + count));
         // `call` places the results by the caller's base, which is written again if it is needed.
         self.frame().base = origin;
         if let Some(closure) = self.top_values(count + 1)[0].as_closure() {
             closure.code().heat -= UNWINDING_HEAT;
         }
-        self.call(count, None, Link::new(OPEN, After::Plain))
+        let next = self.call(count, None, Link::new(OPEN, After::Plain));
+        self.tier.room = outer_room;
+        let has_returned = next == Next::Lua && self.cursor.frame == caller;
+        if has_returned && self.may_go_on() {
+            return ((self.cursor.top as usize - origin as usize) / size_of::<Value>()) as i32;
+        }
+        self.begin_unwinding(next, has_returned.then_some(origin));
+        UNWOUND
     }
 
     /// `returned` is the origin of a callee that has returned all the same. Its results get a frame

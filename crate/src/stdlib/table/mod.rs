@@ -12,7 +12,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::new("concat", concat::concat),
     Builtin::new("insert", insert).intrinsic(Intrinsic::TableInsert),
     Builtin::new("pack", pack),
-    Builtin::new("unpack", unpack).intrinsic(Intrinsic::TableUnpack),
+    Builtin::new("unpack", unpack),
     Builtin::new("remove", remove).intrinsic(Intrinsic::TableRemove),
     Builtin::new("move", move_items),
     Builtin::new("sort", sort::sort),

@@ -1,4 +1,4 @@
-//! Fields with constant names: by shape, through `__index` chains, or by the interpreter's cache.
+//! Reading a field with a constant name: by shape, through `__index` chains, or by the interpreter's cache.
 
 use std::mem::offset_of;
 
@@ -8,15 +8,11 @@ use super::emitter::{Emitter, VALUE, VOID, at};
 use super::module::helper;
 use super::registers::{Address, PLAIN};
 use super::state::{Operand, Types};
+use super::tables::{FIELDS, LAYOUT};
 use crate::bytecode::Opcode;
-use crate::heap::{Event, Header, NO_LAYOUT, Shape, Str, Table, TableData, Tag, Value, flag};
+use crate::heap::{Event, NO_LAYOUT, Shape, Str, Table, TableData, Tag, Value};
 use crate::vm::Op;
 use crate::vm::feedback::{Receiver, access};
-
-pub const LAYOUT: usize = offset_of!(TableData, layout);
-pub const METATABLE: usize = offset_of!(TableData, metatable);
-const FIELDS: usize = offset_of!(TableData, fields);
-const MAX_CHAIN: usize = 12;
 
 /// How one kind of table answers a read.
 #[derive(Clone, Copy)]
@@ -29,67 +25,6 @@ struct Case {
 }
 
 impl Emitter<'_> {
-    pub fn expect_layout(&mut self, slot: usize, layout: u32) -> Operand {
-        let table = self.read_as(slot, Tag::Table);
-        if table.facts.layout != Some(layout) {
-            self.push_member(table, LAYOUT).i32_const(layout as i32).i32_ne();
-            self.exit_if();
-            self.state.learn(table.id, |it| it.facts.layout = Some(layout));
-        }
-        self.peek(slot)
-    }
-
-    pub fn expect_metatable(&mut self, slot: usize, metatable: Option<Table>) {
-        let table = self.read_as(slot, Tag::Table);
-        if table.facts.metatable != Some(metatable) {
-            self.push_other_metatable(table, metatable);
-            self.exit_if();
-            self.state.learn(table.id, |it| it.facts.metatable = Some(metatable));
-        }
-    }
-
-    fn push_other_metatable(&mut self, table: Operand, metatable: Option<Table>) {
-        let address = metatable.map_or(0, |it| self.embed(it.object()));
-        self.push_member(table, METATABLE).i32_const(address as i32).i32_ne();
-    }
-
-    /// Pushes nonzero if the table's metatable may have a handler for an event that has a bit.
-    pub fn push_may_handle(&mut self, table: Operand, event: Event) {
-        // With no metatable this reads from address 0, which is as harmless as it is meaningless.
-        self.push_member(table, METATABLE);
-        let metatable = self.tee();
-        self.out()
-            .i32_load8_u(at(offset_of!(Header, second)))
-            .i32_const(event.bit().into())
-            .i32_and();
-        self.out().i32_const(0).local_get(metatable).select();
-    }
-
-    /// A metatable's handler, nil included, if that can be assumed.
-    pub fn assume_handler(&mut self, metatable: Option<Table>, event: Event) -> Option<Value> {
-        let Some(metatable) = metatable else { return Some(Value::NIL) };
-        let name = self.vm.heap.event_name(event);
-        self.embed(metatable.object());
-        self.vm.heap.assume_field(metatable, name, &self.validity)
-    }
-
-    /// What `__index` tables give for a name, if that can be assumed.
-    fn assume_inherited(&mut self, mut metatable: Option<Table>, name: Str) -> Option<Value> {
-        for _ in 0..MAX_CHAIN {
-            let handler = self.assume_handler(metatable, Event::Index)?;
-            if handler.is_nil() {
-                return Some(handler);
-            }
-            let table = handler.as_table()?;
-            let value = self.vm.heap.assume_field(table, name, &self.validity)?;
-            if !value.is_nil() {
-                return Some(value);
-            }
-            metatable = self.vm.heap.assume_metatable(table, &self.validity)?;
-        }
-        None
-    }
-
     /// A field of a known table, if it is the kind of thing that programs set once.
     fn assume_own(&mut self, table: Table, name: Str) -> Option<Value> {
         let value = table.get_name(name);
@@ -116,7 +51,7 @@ impl Emitter<'_> {
     }
 
     /// The slot of the table that the instruction indexes.
-    fn indexed_slot(&mut self) -> usize {
+    pub fn indexed_slot(&mut self) -> usize {
         if !matches!(self.instruction().opcode, Opcode::GetUpField | Opcode::SetUpField) {
             return self.slot(self.instruction().b);
         }
@@ -127,7 +62,7 @@ impl Emitter<'_> {
     }
 
     /// The kinds of table that feedback says to expect, or none if it is not to be trusted.
-    fn receivers(&mut self, table: Operand) -> Vec<Receiver> {
+    pub fn receivers(&mut self, table: Operand) -> Vec<Receiver> {
         let (op, scope) = (self.op(), self.scope());
         let mut receivers = scope.code.receivers(scope.pc).to_vec();
         let cached = Receiver { layout: op.small(), is_own: true, metatable: None };
@@ -257,7 +192,7 @@ impl Emitter<'_> {
         value
     }
 
-    fn field_address(&mut self, table: Operand, index: usize) -> Address {
+    pub fn field_address(&mut self, table: Operand, index: usize) -> Address {
         self.push_member(table, FIELDS);
         Address(self.keep(ValType::I32), index * VALUE)
     }
@@ -349,7 +284,7 @@ impl Emitter<'_> {
     }
 
     /// Opens a block, and leaves it with the slot's address in the local if the op's cache has it.
-    fn try_cache(&mut self, table: Operand) -> Address {
+    pub fn try_cache(&mut self, table: Operand) -> Address {
         let op = &raw const self.scope().code.ops()[self.scope().pc] as usize;
         self.out().block(VOID).block(VOID);
         if !table.is(Types::TABLE) {
@@ -367,7 +302,7 @@ impl Emitter<'_> {
         Address(self.tee(), 0)
     }
 
-    fn push_op(&mut self) {
+    pub fn push_op(&mut self) {
         let code = self.scope().code;
         self.push_vm().i32_const(code.address() as i32);
         self.push_word(&raw const code.ops()[self.scope().pc] as usize);
@@ -412,143 +347,5 @@ impl Emitter<'_> {
         self.inherit(table, key, found);
         self.out().end();
         Address(found, 0)
-    }
-
-    pub fn set_field(&mut self, source: usize) {
-        let (slot, name) = (self.indexed_slot(), self.op().name());
-        if self.op().seen & access::METAMETHOD != 0 || !name.is_short() {
-            let key = self.literal();
-            let key = self.temporary(key);
-            return self.store_by_handler(slot, key, source);
-        }
-        let value = self.read(source);
-        let table = self.read_as(slot, Tag::Table);
-        let mut layouts: Vec<u32> = self.receivers(table).iter().map(|it| it.layout).collect();
-        layouts.sort_unstable();
-        layouts.dedup();
-        if let Some(layout) = table.facts.layout {
-            layouts = vec![layout];
-        }
-        let shapes: Option<Vec<&Shape>> =
-            layouts.iter().map(|&layout| self.vm.heap.shape(layout)).collect();
-        let shapes = shapes.filter(|_| self.failures() <= 1).unwrap_or_default();
-        let indexes: Option<Vec<usize>> = shapes.iter().map(|shape| shape.find(name)).collect();
-        match (&shapes[..], indexes.as_deref()) {
-            (&[shape], Some(&[index])) => {
-                let table = self.expect_layout(slot, shape.id);
-                let address = self.field_address(table, index);
-                self.overwrite(table, address, value);
-            }
-            (&[_, _, ..], Some(indexes)) => {
-                let offset = self.local(ValType::I32);
-                self.out().block(VOID);
-                for (shape, index) in shapes.iter().zip(indexes) {
-                    self.push_word(index * VALUE).local_set(offset);
-                    self.push_member(table, LAYOUT).i32_const(shape.id as i32).i32_eq().br_if(0);
-                }
-                self.out().i32_const(1);
-                self.exit_if();
-                self.out().end();
-                self.push_member(table, FIELDS).local_get(offset).i32_add().local_set(offset);
-                self.overwrite(table, Address(offset, 0), value);
-            }
-            (&[shape], None)
-                if (!value.may_be(Types::NIL) || (self.may_guess() && !value.is(Types::NIL)))
-                    && let Some(next) = self.vm.heap.next_shape(shape, name, false) =>
-            {
-                self.add_field(slot, next, value)
-            }
-            _ => self.store_through_cache(table, value),
-        }
-    }
-
-    fn overwrite(&mut self, table: Operand, address: Address, value: Operand) {
-        // The tag and the watch are read together: only an unwatched value needs no second look.
-        let marks = at(address.1 + Value::TAG_OFFSET);
-        if table.facts.metatable != Some(None) {
-            self.out()
-                .local_get(address.0)
-                .i32_load16_u(marks)
-                .i32_const(1)
-                .i32_sub()
-                .i32_const(255)
-                .i32_ge_u();
-            self.out().if_(VOID).local_get(address.0).i32_load16_u(marks);
-            self.push_may_handle(table, Event::NewIndex);
-            self.out().i32_or();
-            self.exit_if();
-            self.out().end();
-        } else if !table.facts.is_fresh {
-            self.out().local_get(address.0).i32_load16_u(marks).i32_const(255).i32_gt_u();
-            self.exit_if();
-        }
-        self.store(address, PLAIN, value);
-        self.barrier(table, value);
-    }
-
-    fn add_field(&mut self, slot: usize, next: &'static Shape, value: Operand) {
-        let (table, index) = (self.expect_layout(slot, next.parent), usize::from(next.len) - 1);
-        if value.may_be(Types::NIL) {
-            self.push_tag(value);
-            self.exit_unless();
-        }
-        let handler = table.facts.metatable.and_then(|it| self.assume_handler(it, Event::NewIndex));
-        if !handler.is_some_and(Value::is_nil) {
-            self.push_may_handle(table, Event::NewIndex);
-            self.exit_if();
-        }
-        if !table.facts.is_fresh {
-            self.push_flag(table, flag::WATCHED);
-            self.exit_if();
-        }
-        self.push_pointer(table)
-            .i32_load8_u(at(offset_of!(Header, first)))
-            .i32_const(index as i32)
-            .i32_eq()
-            .if_(VOID);
-        self.push_vm();
-        self.push_pointer(table).i32_const(&raw const *next as i32);
-        self.call(helper!(grow_slots(_, _, _)));
-        self.exit_unless();
-        self.out().end();
-
-        let address = self.field_address(table, index);
-        self.store_bits(address, value);
-        // The wider store clears the watch.
-        self.out().local_get(address.0);
-        self.push_tag(value).i32_store(at(address.1 + Value::TAG_OFFSET));
-        self.push_pointer(table)
-            .i64_const((&raw const *next as i64) << 32 | i64::from(next.id))
-            .i64_store(at(LAYOUT));
-        if next.events != 0 {
-            self.push_pointer(table)
-                .i32_const(next.events.into())
-                .i32_store8(at(offset_of!(Header, second)));
-        }
-        self.barrier(table, value);
-        for operand in self.state.operands().filter(|it| it.facts.layout == Some(next.parent)) {
-            operand.facts.layout = (operand.id == table.id).then_some(next.id);
-        }
-    }
-
-    fn store_through_cache(&mut self, table: Operand, value: Operand) {
-        let address = self.try_cache(table);
-        self.out()
-            .i32_load16_u(at(Value::TAG_OFFSET))
-            .i32_const(1)
-            .i32_sub()
-            .i32_const(255)
-            .i32_ge_u()
-            .br_if(0);
-        self.store(address, PLAIN, value);
-        self.barrier(table, value);
-        self.out().br(1).end();
-        self.push_op();
-        self.push_pointer(table);
-        self.push_value(value);
-        self.call(helper!(put_field(_, _, _, _, _, _)));
-        self.exit_unless();
-        self.out().end();
-        self.state.forget_layouts();
     }
 }
