@@ -33,7 +33,7 @@ impl Flow {
 
 macro_rules! intrinsics {
     ($($name:ident)*) => {
-        /// The library functions that the interpreter or the compiled tier may run without a call.
+        /// The library functions that the tiers may run without a call, or that the tracer knows.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Intrinsic { $($name),* }
 
@@ -45,7 +45,7 @@ macro_rules! intrinsics {
 
 intrinsics! {
     None Assert Type Select Next Pairs Ipairs IpairsStep
-    RawGet RawEqual GetMetatable SetMetatable ToNumber ToString
+    RawGet RawSet RawLen RawEqual GetMetatable SetMetatable ToNumber ToString
     MathAbs MathCeil MathFloor MathMax MathMin MathSqrt MathSin MathCos MathExp MathLog
 
     StringByte StringChar StringLen StringSub TableInsert TableRemove
