@@ -54,6 +54,7 @@ test.each([codeLink("-- linked"), "#lesson=free-names"])(
     await lua.page.goto(site().url + fragment);
     await eventually(lua.text).not.toBe("-- mine");
     await lua.write("-- theirs, edited");
+    await lua.page.waitForURL(site().url);
     await lua.page.reload();
     await eventually(lua.text).toBe("-- theirs, edited");
     await lua.page.goBack();

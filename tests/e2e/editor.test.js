@@ -58,6 +58,8 @@ test("completion knows the library, the locals in scope, modules and their field
 
 test("hovering explains a library function and an upvalue", async () => {
   const lua = await visit(codeLink("local n\nreturn function() return rawget(n) end"));
+  await lua.editor.click();
+  await lua.page.locator(".editor [aria-autocomplete]").waitFor();
   await lua.editor.locator(".name-global").hover();
   await lua.sees("without asking __index");
   await lua.editor.locator(".name-upvalue").hover();

@@ -18,14 +18,14 @@ test("Share copies a link that opens the same project on the same panel", async 
   const lua = await visit();
   await lua.write("print(_VERSION, '☾')");
   await lua.page.getByLabel("Lua version").selectOption("5.4");
-  await lua.page.getByRole("tab", { name: /require/i }).click();
+  await lua.page.getByRole("tab", { name: "Modules" }).click();
   const link = await share(lua);
   expect(link).toBe(lua.page.url());
   const json = JSON.parse(inflateRawSync(Buffer.from(link.split("#v1.")[1], "base64url")));
   expect(json).toMatchObject({ files: { "main.lua": "print(_VERSION, '☾')" }, panel: "require" });
 
   const reader = await visit(link);
-  await reader.page.getByRole("tab", { name: /require/i, selected: true }).waitFor();
+  await reader.page.getByRole("tab", { name: "Modules", selected: true }).waitFor();
   expect(await reader.output()).toBe("");
   expect(await reader.run()).toBe("Lua 5.4\t☾\n");
 });
@@ -72,4 +72,17 @@ test("the embed snippet runs in another page, and stores nothing", async () => {
   await frame.getByRole("button", { name: "Run", exact: true }).click();
   await eventually(() => frame.getByRole("log").textContent()).toBe("framed\n");
   expect(await blog.evaluate(() => indexedDB.databases())).toEqual([]);
+});
+
+test("a link points at one hop of one lookup, and runs no further", async () => {
+  const author = await visit();
+  await author.button("Step").click();
+  await author.sees("follows __index in its metatable to Dog");
+  await author.button("Step").click();
+  await author.sees("follows __index in its metatable to Animal");
+
+  const reader = await visit(await share(author));
+  await reader.sees("follows __index in its metatable to Animal");
+  expect(await reader.editor.locator(".cm-step").textContent()).toBe("rex:speak");
+  expect(await reader.output()).toBe("");
 });

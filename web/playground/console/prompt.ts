@@ -1,9 +1,4 @@
 import {
-  type CompletionContext,
-  type CompletionResult,
-  closeCompletion,
-} from "@codemirror/autocomplete";
-import {
   defaultKeymap,
   history,
   historyKeymap,
@@ -12,20 +7,12 @@ import {
 import { indentOnInput } from "@codemirror/language";
 import { Compartment, type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
-import { completionFrom, inText, pathBefore } from "../editor/completion.ts";
+import { lazily } from "../editor/lazily.ts";
 import { luaColours } from "../editor/setup.ts";
 import { luaWorker } from "../runtime/client.ts";
 import { activity, answer, evaluate } from "../runtime/run.ts";
 import { project } from "../state/project.ts";
 import { recall, remember } from "./history.ts";
-
-async function liveValues(context: CompletionContext): Promise<CompletionResult | null> {
-  const place = pathBefore(context);
-  if (!place || inText(context.state, context.pos) || activity.value !== "idle") return null;
-  const members = await luaWorker.call((worker) => worker.members(place.path, project.value));
-  const options = members.map(({ name, type }) => ({ label: name, detail: type }));
-  return { from: place.from, options, validFor: /^\w*$/ };
-}
 
 function replaceText(view: EditorView, text: string): void {
   const changes = { from: 0, to: view.state.doc.length, insert: text };
@@ -36,7 +23,6 @@ function replaceText(view: EditorView, text: string): void {
 let submitted: Promise<unknown> = Promise.resolve();
 
 function submit(view: EditorView): boolean {
-  closeCompletion(view);
   const text = view.state.doc.toString();
   if (activity.value === "reading") {
     replaceText(view, "");
@@ -93,7 +79,7 @@ const forCode: Extension = [
   luaColours,
   indentOnInput(),
   placeholder("Type some Lua, and press Enter"),
-  completionFrom(liveValues),
+  lazily((aids) => aids.liveCompletion),
 ];
 const forInput = placeholder("The program is waiting for a line");
 

@@ -1,13 +1,12 @@
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
-import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { lessonId } from "../state/project.ts";
 import { narrow } from "../state/view.ts";
-import { assistance } from "./assistance.ts";
 import { breakpointGutter } from "./breakpoints.ts";
+import { lazily } from "./lazily.ts";
 import { sourceMarks } from "./marks.ts";
 import { nameColours } from "./names.ts";
 import { problems } from "./problems.tsx";
@@ -23,22 +22,29 @@ export function fileExtensions(file: string, readOnly: boolean): Extension {
     EditorView.contentAttributes.of({ "aria-label": `Code of ${file}`, tabindex: "0" }),
     breakpointGutter(file),
     sourceMarks(file),
-    narrow.peek() ? EditorView.lineWrapping : [],
+    narrow.peek() || lessonId.peek() ? EditorView.lineWrapping : [],
+    // Room for the compiler's message, so that it never covers the line being typed.
+    EditorView.scrollMargins.of(() => ({ bottom: 44 })),
     history(),
     isLua(file) && !readOnly ? problems : [],
-    search({ top: true }),
+    lazily((aids) => aids.finding),
     highlightActiveLine(),
     highlightSpecialChars(),
     keymap.of([
-      ...closeBracketsKeymap,
       // The page runs the program on this key.
       ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
-      ...searchKeymap,
+
       ...historyKeymap,
       indentWithTab,
     ]),
     readOnly || isLua(file)
-      ? [luaColours, indentOnInput(), bracketMatching(), closeBrackets(), nameColours, assistance]
+      ? [
+          luaColours,
+          indentOnInput(),
+          bracketMatching(),
+          nameColours,
+          lazily((aids) => aids.writingLua),
+        ]
       : [],
   ];
 }

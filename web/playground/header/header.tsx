@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { LessonsDialog } from "../lessons/list.tsx";
 import { activity, run, stop } from "../runtime/run.ts";
 import { changeProject, project, projectName } from "../state/project.ts";
-import { embedded, sidebarOpen, step } from "../state/view.ts";
+import { embedded, narrow, sidebarOpen, step } from "../state/view.ts";
 import { StepControls } from "../stepper/index.tsx";
 import { ownDraft, saveFailed } from "../storage/autosave.ts";
 import { openDialog } from "../ui/dialog.tsx";
@@ -32,9 +32,14 @@ function VersionSwitch(): JSX.Element {
   );
 }
 
+/** On a narrow screen, the sidebar hides what these buttons do. */
+function uncoverCode(): void {
+  if (narrow.value) sidebarOpen.value = false;
+}
+
 function Controls(): JSX.Element {
   return (
-    <div class="controls">
+    <div class="controls" onClickCapture={uncoverCode}>
       <button type="button" class="button primary" title={`${modifier}+Enter`} onClick={run}>
         <Icon name="play" /> Run
       </button>

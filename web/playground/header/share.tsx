@@ -36,7 +36,7 @@ function EmbedDialog({ fragment }: { fragment: string }): JSX.Element {
   const frame = document.createElement("iframe");
   Object.assign(frame, { src: address(`?embed${fragment}`), title: "Lua playground" });
   frame.setAttribute("loading", "lazy");
-  frame.setAttribute("style", "width: 100%; height: 560px; border: 0");
+  frame.setAttribute("style", "width: 100%; height: 640px; border: 0");
   async function copySnippet(): Promise<void> {
     if (!(await copy(frame.outerHTML))) return;
     closeDialog();

@@ -10,8 +10,11 @@ function Animal:speak()
   return self.name .. " says " .. self.sound
 end
 
-local Dog = setmetatable({ sound = "woof" }, { __index = Animal })
-local rex = setmetatable({ name = "Rex" }, { __index = Dog })
+local Dog = { sound = "woof" }
+setmetatable(Dog, { __index = Animal })
+
+local rex = { name = "Rex" }
+setmetatable(rex, { __index = Dog })
 
 print(rex:speak())
 `,
