@@ -79,11 +79,11 @@ test("the prompt completes inherited fields of live values", async () => {
 
 test("a table opens as a tree with its cycle and metatable, running no metamethod", async () => {
   const lua = await visit(
-    codeLink("t = setmetatable({'a'}, {__index = error, __pairs = error}) t.me = t"),
+    codeLink("t = setmetatable({'a'}, {__index = error, __pairs = error}) t['end'] = t"),
   );
   await lua.run();
   await lua.enter("t");
-  await lua.button('{"a", me = {…}}').click();
+  await lua.button('{"a", ["end"] = {…}}').click();
   await lua.log.getByText("cycle").waitFor();
   await lua.log.getByRole("button", { name: /^metatable/ }).click();
   await eventually(lua.output).toMatch(/__index = function: /);

@@ -12,3 +12,8 @@ export const encode = (original: Content, text: string): Content =>
 /** Blanks the byte order mark and the `#` line that `lua` skips in a file. No offset moves. */
 export const withoutPreamble = (text: string): string =>
   text.replace(/^(\ufeff|\xef\xbb\xbf)?(#[^\r\n]*)?/, (preamble) => " ".repeat(preamble.length));
+
+export const keywords = (
+  "and break do else elseif end false for function goto if in local nil not or repeat return " +
+  "then true until while"
+).split(" ");

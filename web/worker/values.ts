@@ -7,7 +7,7 @@ import {
   type LuaTable,
 } from "lunette";
 import type { Shown, TablePage } from "./messages.ts";
-import { decode } from "./text.ts";
+import { decode, keywords } from "./text.ts";
 
 /** Keeps integers apart from floats, and copies no table. */
 export const exactly: Conversion = { tables: "handle", numbers: "exact" };
@@ -17,7 +17,7 @@ const PREVIEW_FIELDS = 5;
 const LONGEST = { result: 100_000, field: 500, preview: 24 };
 
 export const isName = (key: unknown): key is string =>
-  typeof key === "string" && /^[a-z_]\w*$/i.test(key);
+  typeof key === "string" && /^[a-z_]\w*$/i.test(key) && !keywords.includes(key);
 
 const isString = (value: unknown): value is string | Uint8Array =>
   typeof value === "string" || value instanceof Uint8Array;

@@ -1,6 +1,7 @@
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import type { EditorState, Extension } from "@codemirror/state";
 import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
+import { keywords } from "../../worker/text.ts";
 import { decode } from "../files/text.ts";
 import { luaWorker } from "../runtime/client.ts";
 import { project } from "../state/project.ts";
@@ -8,7 +9,6 @@ import { completionFrom, inText, pathBefore } from "./completion.ts";
 import { moduleFiles } from "./modules.ts";
 import { nameAt } from "./names.ts";
 import { type Help, reference } from "./reference.ts";
-import { keywords } from "./syntax.ts";
 
 function helpCard({ signature, text }: Help): HTMLElement {
   const card = document.createElement("div");
@@ -54,7 +54,7 @@ async function namesFor(path: string[], before: string, after: string): Promise<
   return [
     ...locals.map((label) => ({ label, detail: "local", boost: 2 })),
     ...libraryNames(""),
-    ...[...keywords, "nil", "true", "false"].map((label) => ({ label, boost: 1 })),
+    ...keywords.map((label) => ({ label, boost: 1 })),
     ...ownGlobals.map((label) => ({ label, detail: "global" })),
   ];
 }

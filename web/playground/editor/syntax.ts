@@ -1,9 +1,5 @@
 import { StreamLanguage, type StringStream } from "@codemirror/language";
-
-export const keywords = (
-  "and break do else elseif end for function goto if in local not or repeat return then until " +
-  "while"
-).split(" ");
+import { keywords } from "../../worker/text.ts";
 
 interface State {
   /** What ends the long string, long comment or continued string that the line starts in. */
@@ -43,8 +39,8 @@ function quotedText(stream: StringStream, state: State): string {
 
 function word(stream: StringStream): string {
   const text = stream.current();
-  if (keywords.includes(text)) return "keyword";
   if (text === "nil" || text === "true" || text === "false") return "atom";
+  if (keywords.includes(text)) return "keyword";
   return text === "global" && stream.match(DECLARATION, false) ? "keyword" : "variableName";
 }
 
