@@ -46,6 +46,7 @@ test("an output callback may use the state, or throw", async () => {
 test("stdin may come in any pieces, at once or later", async () => {
   const pieces = [
     "4",
+    "",
     sleep(1, "2 ca"),
     bytes(0x66, 0xc3),
     sleep(2, bytes(0xa9, 10)),

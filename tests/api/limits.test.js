@@ -71,6 +71,17 @@ test.each(["timeout", "aborted"])("the limit %s ends a wait", async (kind) => {
   }
 });
 
+test("the time limit stops the compiler, and the script learns nothing of it", async () => {
+  const lua = await open();
+  const huge = "x = 1 ".repeat(2e6);
+  for (const source of [huge, "return load(...)"]) {
+    expect((await failure(() => lua.run(source, { args: [huge], timeoutMs: 20 }))).kind).toBe(
+      "timeout",
+    );
+  }
+  expect(lua.load(huge.slice(0, 6e5))()).toBeUndefined();
+});
+
 test("an aborted signal starts nothing, and its reason is the cause", async () => {
   const lua = await open();
   const error = await failure(() => lua.run("x = 1", { signal: AbortSignal.abort("why") }));

@@ -251,5 +251,8 @@ describe("other objects", () => {
     const source =
       "return same(account) == account, wrap({account}).value[1].password, account:self().password";
     expect(await lua.run(source)).toEqual([true, undefined, undefined]);
+    lua.globals.set("store", expose(new Map(), ["get", "set"]));
+    const stored = "store:set(1, account) return store:get(1).password, store:get(1).name";
+    expect(await lua.run(stored)).toEqual([undefined, "a"]);
   });
 });

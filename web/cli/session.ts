@@ -7,7 +7,7 @@ import { trace } from "../lib/inspect/trace.ts";
 import { LuaState } from "../lib/lua.ts";
 import { Run } from "../lib/run.ts";
 import { isSource, toText } from "../lib/text.ts";
-import type { Conversion, Lua, LuaFunction, LuaTable, Source } from "../lib/types.ts";
+import type { Async, Conversion, Lua, LuaFunction, LuaTable, Source } from "../lib/types.ts";
 import type { Invocation } from "./arguments.ts";
 import { printSteps } from "./inspect.ts";
 import { flush, readInput, writeError, writeOutput } from "./streams.ts";
@@ -148,7 +148,7 @@ export class Session {
     this.#interruption.abort();
   };
 
-  #input(): Uint8Array | Promise<Uint8Array | undefined> {
+  #input(): Async<Uint8Array | undefined> {
     // A trace cannot wait for a Promise.
     if (isatty(0) && !this.#traces) return readTerminal(this.#interruption.signal);
     // No listener can run while this blocks, so Ctrl-C has to end the process.

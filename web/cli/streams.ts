@@ -73,12 +73,13 @@ export function writeError(data: Source): void {
   writeStandard(2, toBytes(data));
 }
 
-/** Blocks. No bytes at all are the end of the input. */
-export function readInput(): Uint8Array {
+/** Blocks. Gives nothing at the end of the input. */
+export function readInput(): Uint8Array | undefined {
   flush();
   try {
-    return readSome(0, BLOCK, null);
+    const bytes = readSome(0, BLOCK, null);
+    return bytes.length > 0 ? bytes : undefined;
   } catch {
-    return new Uint8Array();
+    return undefined;
   }
 }

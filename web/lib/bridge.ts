@@ -14,7 +14,7 @@ import { Services } from "./services.ts";
 import { createState, memoryLimitOf } from "./settings.ts";
 import { toText } from "./text.ts";
 import type { Limits, LuaOptions, NativeLibrary, Source } from "./types.ts";
-import type { Exposed } from "./wrappers.ts";
+import type { Exposures } from "./wrappers.ts";
 
 /** Below this size, a loop copies faster than `set` does. */
 const SHORT_MESSAGE = 64;
@@ -92,7 +92,7 @@ export class Bridge {
   exchange(
     values: readonly unknown[],
     namer: Namer,
-    exposures: readonly Exposed[] | undefined,
+    exposures: Exposures | undefined,
     call: (state: State) => number,
   ): number {
     const encoder = this.#encoders.pop() ?? new Encoder(this);

@@ -25,7 +25,7 @@ export class Decoder {
   hasUnused = false;
   number = 0;
   /** The exposed objects in the last list. */
-  exposures: Exposed[] | undefined;
+  exposures: Map<object, Exposed> | undefined;
 
   readonly #bridge: Bridge;
   readonly #runtime: Runtime;
@@ -77,8 +77,8 @@ export class Decoder {
     this.#keepsWrappers = keepsWrappers;
     this.#limits = limits;
     this.#known = this.#pending = this.exposures = undefined;
-    const values = [];
-    for (let count = this.u32(); count > 0; count--) values.push(this.#value());
+    const values = new Array<unknown>(this.u32());
+    for (let index = 0; index < values.length; index++) values[index] = this.#value();
     if (this.#known) this.#fillTables();
     return values;
   }
@@ -155,8 +155,9 @@ export class Decoder {
     if (this.#keepsWrappers) return value;
     if (value instanceof Thrown) return value.error;
     if (!(value instanceof Exposed)) return value;
-    this.exposures ??= [];
-    if (!this.exposures.includes(value)) this.exposures.push(value);
+    this.exposures ??= new Map();
+    this.exposures.set(value.object, value);
+    this.#bridge.hostValues.noteUnwrapped(value);
     return value.object;
   }
 

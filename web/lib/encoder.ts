@@ -3,9 +3,10 @@
 import type { Bridge } from "./bridge.ts";
 import { LuaError } from "./error.ts";
 import { anchorOf } from "./handles.ts";
+import { isMap, isPlain } from "./kinds.ts";
 import * as wire from "./protocol.ts";
 import { isBytes, utf8Encoder } from "./text.ts";
-import { type AnyFunction, conventions, type Exposed, Float, Multiple } from "./wrappers.ts";
+import { type AnyFunction, conventions, type Exposures, Float, Multiple } from "./wrappers.ts";
 
 const INITIAL_SIZE = 256;
 /** Below this length, a loop beats a call to TextEncoder. */
@@ -26,17 +27,6 @@ interface Pending {
 /** Names the nth value of a list, for a message about it. */
 export type Namer = (index: number) => string;
 
-function isPlain(value: object): boolean {
-  const prototype = Object.getPrototypeOf(value);
-  if (prototype === Object.prototype || prototype === null) return true;
-  // Another realm has its own Object.
-  return Object.getPrototypeOf(prototype) === null && prototype.constructor?.name === "Object";
-}
-
-function isMap(value: object): value is Map<unknown, unknown> {
-  return (value as Map<unknown, unknown>)[Symbol.toStringTag] === "Map";
-}
-
 function stepText(key: unknown): string {
   if (typeof key !== "string") return typeof key === "object" ? "[...]" : `[${String(key)}]`;
   return /^[A-Za-z_]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
@@ -52,7 +42,7 @@ export class Encoder {
   readonly #bridge: Bridge;
   #known: Map<object | string, number> | undefined;
   #pending: Pending[] | undefined;
-  #exposures: readonly Exposed[] | undefined;
+  #exposures: Exposures | undefined;
   #namer: Namer = String;
   #parent: Pending | undefined;
   #key: unknown;
@@ -62,7 +52,7 @@ export class Encoder {
   }
 
   /** Objects in `exposures` came out of Lua as those, and go back as them. */
-  encode(values: readonly unknown[], namer: Namer, exposures?: readonly Exposed[]): void {
+  encode(values: readonly unknown[], namer: Namer, exposures?: Exposures): void {
     this.#namer = namer;
     this.#exposures = exposures;
     this.view.setUint32(0, values.length, true);
@@ -212,7 +202,7 @@ export class Encoder {
   }
 
   #object(value: object): void {
-    const exposed = this.#exposures?.find((exposure) => exposure.object === value);
+    const exposed = this.#exposures?.get(value) ?? this.#bridge.hostValues.guardOf(value);
     if (exposed) {
       this.#reference(exposed);
     } else if (Array.isArray(value)) {

@@ -156,7 +156,10 @@ function newFunction(bridge: Bridge, limits: Limits | undefined): LuaFunction {
   const start = (args: readonly unknown[], given?: CallOptions) => {
     const options = limits ? { ...limits, ...given } : given;
     if (options?.env === undefined) {
-      return new Run(bridge, Operation.Pass, [handle, ...args], nameArgument, options);
+      const call = new Array<unknown>(args.length + 1);
+      call[0] = handle;
+      for (let index = 0; index < args.length; index++) call[index + 1] = args[index];
+      return new Run(bridge, Operation.Pass, call, nameArgument, options);
     }
     const values = [handle, checkEnvironment(options.env), ...args];
     return new Run(bridge, Operation.InEnvironment, values, nameInEnvironment, options);

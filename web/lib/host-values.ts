@@ -1,5 +1,6 @@
 // The JS functions and objects that one state holds, and what Lua may do with the objects.
 
+import { isCopied } from "./kinds.ts";
 import { isSource, messageOf, toText } from "./text.ts";
 import { type AnyFunction, Exposed, Thrown } from "./wrappers.ts";
 
@@ -73,6 +74,19 @@ export class HostValues {
   readonly #values: (object | undefined)[] = [...METAMETHODS];
   readonly #numbers = new Map<object, number>();
   readonly #free: number[] = [];
+  #guards: WeakMap<object, Exposed> | undefined;
+
+  /** Lua has given JS the object behind an exposure. A copy of it would show every member. */
+  noteUnwrapped(exposed: Exposed): void {
+    if (!isCopied(exposed.object)) return;
+    this.#guards ??= new WeakMap();
+    this.#guards.set(exposed.object, exposed);
+  }
+
+  /** What Lua is to get instead of a copy, if JS passes such an object back. */
+  guardOf(object: object): Exposed | undefined {
+    return this.#guards?.get(object);
+  }
 
   get(number: number): object | undefined {
     return this.#values[number];

@@ -1,5 +1,6 @@
 // What one run may still use. A run that JS starts on behalf of another is held to both.
 
+import { now } from "./turns.ts";
 import type { CallOptions, Limits, LuaErrorKind } from "./types.ts";
 
 export function checkLimit(name: string, value: number | undefined): number {
@@ -19,12 +20,17 @@ export interface Breach {
   details?: { cause: unknown };
 }
 
+export const TIMEOUT: Breach = { kind: "timeout", message: "time limit exceeded" };
+
+const SLOWEST_FUEL_PER_MS = 10_000;
+const SAFE_SLICE = 20 * SLOWEST_FUEL_PER_MS;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const NO_SIGNALS: readonly AbortSignal[] = [];
 
 export class Allowance {
-  /** As `performance.now` counts. */
-  readonly deadline: number = Infinity;
+  /** As `performance.now` counts. Reading the clock takes time, so with no deadline this is 0. */
+  readonly start: number;
+  readonly deadline: number;
   readonly signals: readonly AbortSignal[];
   /** What was asked for this run, or for the one that it serves, if that is not the default. */
   readonly asked: Limits | undefined;
@@ -38,8 +44,9 @@ export class Allowance {
     );
     const isAsked = options?.timeoutMs !== undefined || options?.instructions !== undefined;
     this.asked = isAsked ? { timeoutMs, instructions } : outer?.asked;
-    if (timeoutMs < Infinity) this.deadline = performance.now() + timeoutMs;
-    if (outer) this.deadline = Math.min(this.deadline, outer.deadline);
+    const outerDeadline = outer ? outer.deadline : Infinity;
+    this.start = timeoutMs < Infinity || outerDeadline < Infinity ? now() : 0;
+    this.deadline = Math.min(this.start + timeoutMs, outerDeadline);
     const signals = outer?.signals ?? NO_SIGNALS;
     const signal = options?.signal;
     this.signals = signal && !signals.includes(signal) ? [...signals, signal] : signals;
@@ -48,8 +55,11 @@ export class Allowance {
     this.#meter = isTighter ? { left: instructions, outer: meter } : meter;
   }
 
-  get instructions(): number {
-    return this.#meter?.left ?? Infinity;
+  /** The most that a slice may take, so that even the dearest work ends close to a limit. */
+  fuelAt(time: number): number {
+    const untilDeadline = SAFE_SLICE + (this.deadline - time) * SLOWEST_FUEL_PER_MS;
+    const inTime = this.signals.length > 0 ? SAFE_SLICE : untilDeadline;
+    return Math.min(inTime, this.#meter?.left ?? Infinity);
   }
 
   spend(instructions: number): void {
@@ -61,7 +71,7 @@ export class Allowance {
     let timer: ReturnType<typeof setTimeout> | undefined;
     // A timer may fire a little early, and cannot be set for more than some weeks.
     const wait = () => {
-      const left = this.deadline - performance.now();
+      const left = this.deadline - now();
       if (left > 0) timer = setTimeout(wait, Math.min(Math.ceil(left), MAX_TIMER_MS));
       else alarm();
     };
@@ -74,8 +84,9 @@ export class Allowance {
   }
 
   /** The limit that has been passed, if any has. */
-  breach(now: number): Breach | undefined {
-    for (const signal of this.signals) {
+  breach(time: number): Breach | undefined {
+    for (let index = 0; index < this.signals.length; index++) {
+      const signal = this.signals[index] as AbortSignal;
       if (signal.aborted) {
         return {
           kind: "aborted",
@@ -84,7 +95,7 @@ export class Allowance {
         };
       }
     }
-    if (now >= this.deadline) return { kind: "timeout", message: "time limit exceeded" };
+    if (time >= this.deadline) return TIMEOUT;
     for (let meter = this.#meter; meter; meter = meter.outer) {
       if (meter.left < 0) return { kind: "instructions", message: "instruction limit exceeded" };
     }

@@ -20,17 +20,12 @@ function sourceOrNothing(option: string, value: unknown): unknown {
   throw new TypeError(`${option} must give a string, a Uint8Array or nothing`);
 }
 
-/** As for C's `read`, no bytes at all are the end of the input. */
-function input(value: unknown): unknown {
-  return isSource(value) && value.length === 0 ? undefined : sourceOrNothing("stdin", value);
-}
-
 export function serve(bridge: Bridge, request: number, values: unknown[]): Async<unknown> {
   const { options } = bridge;
   const [first, second] = values;
   if (request === Request.stdin) {
     bridge.output.endLines();
-    return whenReady(options.stdin?.(), input);
+    return whenReady(options.stdin?.(), (value) => sourceOrNothing("stdin", value));
   }
   if (request === Request.resolve) {
     const source = typeof first === "string" ? options.resolve?.(first) : undefined;

@@ -7,18 +7,18 @@ import { LuaError } from "./error.ts";
 import { errorValue, type Raised, runError } from "./failure.ts";
 import type { Operation, State } from "./generated/lunette.js";
 import { METAMETHODS, Misuse } from "./host-values.ts";
-import { Allowance, type Breach } from "./limits.ts";
+import { Allowance, type Breach, TIMEOUT } from "./limits.ts";
 import { Answer, conversionBits, NO_NUMBER, Reply, Request } from "./protocol.ts";
 import { isThenable, serve } from "./requests.ts";
 import { messageOf } from "./text.ts";
-import { endOfTurn, nextTurn } from "./turns.ts";
+import { endOfTurn, isTurnOver, nextTurn, now } from "./turns.ts";
 import type { CallOptions, Source } from "./types.ts";
-import { type Exposed, Multiple } from "./wrappers.ts";
+import { type Exposures, Multiple } from "./wrappers.ts";
 
 /** Slices start small, so that the engine's optimised code takes over soon. */
 const FIRST_SLICE = 20_000;
 const MIN_SLICE = 2_000;
-/** A script can turn from its cheapest work to its dearest at any time, so this bounds a slice. */
+/** A script can turn from its cheapest work to its dearest at any time. */
 const MAX_SLICE = 2_000_000;
 const SLICE_MS = 1;
 /** Runs inside JS functions inside runs use the JS stack, which must never run out in Lua. */
@@ -46,7 +46,7 @@ export class Run {
   #isInterrupted = false;
   #answerKind: number = Answer.none;
   #answer: readonly unknown[] | undefined;
-  #exposures: readonly Exposed[] | undefined;
+  #exposures: Exposures | undefined;
   #raised: Raised | undefined;
   #latestThrow: { thrown: unknown; value: unknown } | undefined;
   /** `os.exit` was called: in this run, which is closing its variables, or in one inside it. */
@@ -69,7 +69,18 @@ export class Run {
     const outer = caller ? caller.#allowance : undefined;
     this.#allowance = new Allowance(bridge.options.limits, options, outer);
     this.#conversion = conversionBits(options);
-    bridge.exchange(values, namer, undefined, (state) => state.begin(operation));
+    const { services } = bridge;
+    try {
+      bridge.exchange(values, namer, undefined, (state) => {
+        services.deadline = this.#allowance.deadline;
+        return state.begin(operation);
+      });
+    } catch (error) {
+      throw services.wasOverdue ? new LuaError(TIMEOUT.kind, TIMEOUT.message) : error;
+    } finally {
+      services.deadline = Infinity;
+      services.wasOverdue = false;
+    }
     this.number = bridge.decoder.number;
     bridge.latestLimits = this.#allowance.asked ?? bridge.latestLimits;
   }
@@ -125,13 +136,19 @@ export class Run {
     if (depth === 0) this.#bridge.output.endLines();
   }
 
-  /** Runs one slice, unless a limit has been passed by `now`. Whatever it throws ends the run. */
-  step(now: number): Outcome {
+  /** Runs one slice, unless a limit has been passed by `time`. Whatever it throws ends the run. */
+  step(time: number): Outcome {
+    const { services } = this.#bridge;
     try {
-      this.#checkLimits(now);
-      this.reply = this.#resume();
+      this.#checkLimits(time);
+      services.deadline = this.#allowance.deadline;
+      this.reply = this.#resume(Math.min(this.#slice, this.#allowance.fuelAt(time)));
+      services.deadline = Infinity;
+      if (services.wasOverdue) throw this.#cutShort(TIMEOUT);
       return this.#handle(this.reply);
     } catch (error) {
+      services.deadline = Infinity;
+      services.wasOverdue = false;
       this.end();
       throw error;
     }
@@ -140,16 +157,16 @@ export class Run {
   /** Gives nothing only if it `sharesThread`, and the turn is over. */
   #advance(sharesThread: boolean): Outcome {
     const needsClock = sharesThread || this.#allowance.deadline < Infinity;
-    let now = needsClock ? performance.now() : 0;
-    const turnEnd = sharesThread ? endOfTurn(now) : Infinity;
+    let time = sharesThread ? now() : this.#allowance.start;
+    const turnEnd = sharesThread ? endOfTurn(time) : Infinity;
     for (;;) {
-      const outcome = this.step(now);
+      const outcome = this.step(time);
       if (outcome) return outcome;
-      const before = now;
+      const before = time;
       const wasWholeSlice = this.reply === Reply.outOfFuel;
-      if (needsClock || wasWholeSlice) now = performance.now();
-      if (wasWholeSlice && before > 0) this.#adaptSlice(now - before);
-      if (now >= turnEnd) return undefined;
+      time = needsClock || wasWholeSlice ? now() : 0;
+      if (wasWholeSlice && before > 0) this.#adaptSlice(time - before);
+      if (time >= turnEnd) return undefined;
     }
   }
 
@@ -184,14 +201,14 @@ export class Run {
       );
       settled.then(() => wake(), wake);
       this.#stopWatching ??= this.#allowance.watch(() => this.wake());
-      if (this.#bridge.isClosed || this.#allowance.breach(performance.now())) wake();
+      if (this.#bridge.isClosed || this.#allowance.breach(now())) wake();
     });
     waitingRuns.delete(this);
   }
 
-  #checkLimits(now: number): void {
+  #checkLimits(time: number): void {
     if (this.#bridge.isClosed) throw new LuaError("aborted", "the Lua state was closed");
-    const breach = this.#allowance.breach(now);
+    const breach = this.#allowance.breach(time);
     if (breach) throw this.#cutShort(breach);
   }
 
@@ -199,20 +216,27 @@ export class Run {
     const bridge = this.#bridge;
     bridge.decoder.open(bridge.state.report(this.number));
     const error = new LuaError(kind, message, { ...bridge.decoder.report(), ...details });
+    if (bridge.output.isPending) this.#afterReply();
     if (kind === "aborted") bridge.latestLimits ??= { timeoutMs: ABORTED_FINALIZERS_MS };
     this.end();
     return error;
   }
 
-  #resume(): number {
+  #resume(fuel: number): number {
     const bridge = this.#bridge;
     if (this.#isInterrupted) this.#raiseInterruption();
-    const [kind, answer] = [this.#answerKind, this.#answer];
-    const fuel = Math.min(this.#slice, this.#allowance.instructions);
+    if (this.#answer) return this.#resumeWith(this.#answer, fuel);
+    const kind = this.#answerKind;
+    this.#answerKind = Answer.none;
+    return bridge.decoder.open(bridge.state.resume(this.number, kind, fuel, this.#conversion));
+  }
+
+  #resumeWith(answer: readonly unknown[], fuel: number): number {
+    const bridge = this.#bridge;
+    const kind = this.#answerKind;
     const resume = (state: State) => state.resume(this.number, kind, fuel, this.#conversion);
     this.#answerKind = Answer.none;
     this.#answer = undefined;
-    if (!answer) return bridge.decoder.open(resume(bridge.state));
     try {
       return bridge.exchange(answer, nameResult, this.#exposures, resume);
     } catch (error) {
@@ -222,7 +246,7 @@ export class Run {
       if (hasResumed || kind === Answer.error || error instanceof WebAssembly.RuntimeError)
         throw error;
       this.#answerWithError(error);
-      return this.#resume();
+      return this.#resume(fuel);
     }
   }
 
@@ -314,7 +338,8 @@ export class Run {
   #call(callee: Function, args: unknown[]): Outcome {
     this.#exposures = this.#bridge.decoder.exposures;
     this.#afterReply();
-    const [outer, exit] = [caller, this.#exit];
+    const outer = caller;
+    const exit = this.#exit;
     caller = this;
     depth++;
     try {
@@ -359,9 +384,4 @@ export class ExitError extends LuaError {
 
 function missingFunction(): never {
   throw new Misuse("attempt to call a JS function whose upvalue was replaced");
-}
-
-function isTurnOver(): boolean {
-  const now = performance.now();
-  return now >= endOfTurn(now);
 }

@@ -2,6 +2,7 @@
 // Byte arrays that it gets are views of the WebAssembly memory, good only during the call.
 
 import { toText, utf8Encoder } from "./text.ts";
+import { now } from "./turns.ts";
 import type { Clock, FileSystem, LuaOptions, OpenFile, OpenMode, Shell } from "./types.ts";
 
 export interface Write {
@@ -23,6 +24,9 @@ export class Services {
   readonly writes: Write[] = [];
   /** The user's code is running under WebAssembly frames, and must not enter the state again. */
   isBusy = false;
+  /** That of the run in WebAssembly now, for the compiler, which cannot pause. */
+  deadline = Infinity;
+  wasOverdue = false;
   beforeCommand: (() => void) | undefined;
 
   readonly #clock: Clock;
@@ -30,7 +34,7 @@ export class Services {
   readonly #files: FileSystem | undefined;
   readonly #shell: Shell | undefined;
   readonly #seed: number | undefined;
-  readonly #start = performance.now();
+  readonly #start = now();
   draws = 0;
 
   constructor({ clock = {}, environ, files, shell, seed }: LuaOptions) {
@@ -45,6 +49,11 @@ export class Services {
     this.writes.push({ isError, bytes: bytes.slice() });
   }
 
+  isOverdue(): boolean {
+    this.wasOverdue = now() >= this.deadline;
+    return this.wasOverdue;
+  }
+
   entropy(): number {
     if (this.#seed === undefined) return Math.floor(Math.random() * 2 ** 53);
     return Number(this.#seed) + 2 ** 32 * this.draws++;
@@ -55,7 +64,7 @@ export class Services {
   }
 
   elapsed(): number {
-    if (!this.#clock.elapsed) return (performance.now() - this.#start) / 1000;
+    if (!this.#clock.elapsed) return (now() - this.#start) / 1000;
     return this.#guard(() => Number(this.#clock.elapsed?.()));
   }
 

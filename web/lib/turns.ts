@@ -3,7 +3,8 @@
 
 const TURN_MS = 10;
 
-// Taken now, because a test's fake timers would never give the next turn.
+// Taken now, because a test's fake timers would stop the clock and never give the next turn.
+export const now: () => number = performance.now.bind(performance);
 const immediate = globalThis.setImmediate as typeof setImmediate | undefined;
 
 const queue: (() => void)[] = [];
@@ -14,7 +15,7 @@ function startNextTurn(): void {
   turnEnd = undefined;
   const next = queue.shift();
   if (!next) return;
-  endOfTurn(performance.now());
+  endOfTurn(now());
   next();
 }
 
@@ -32,9 +33,9 @@ function afterEventLoop(): void {
 }
 
 /** When runs must next give way. A turn starts when this is first asked. */
-export function endOfTurn(now: number): number {
+export function endOfTurn(time: number): number {
   if (turnEnd === undefined) {
-    turnEnd = now + TURN_MS;
+    turnEnd = time + TURN_MS;
     afterEventLoop();
   }
   return turnEnd;
@@ -43,4 +44,9 @@ export function endOfTurn(now: number): number {
 /** Only for a run whose turn has ended. */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => queue.push(resolve));
+}
+
+export function isTurnOver(): boolean {
+  const time = now();
+  return time >= endOfTurn(time);
 }

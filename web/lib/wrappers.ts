@@ -43,6 +43,9 @@ export class Exposed<T extends object = object> {
   }
 }
 
+/** How each of some objects was exposed. */
+export type Exposures = ReadonlyMap<object, Exposed>;
+
 /** Lets Lua read, write and call the named members of a live object, and no others. */
 export function expose<T extends object>(
   object: T,

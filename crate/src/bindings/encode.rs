@@ -17,6 +17,8 @@ pub const MAX_KEPT: usize = 1 << 20;
 #[derive(Default)]
 pub struct Reply {
     bytes: Vec<u8>,
+    /// Of the long strings and the names that JavaScript is to copy.
+    string_bytes: usize,
 }
 
 impl Reply {
@@ -26,8 +28,17 @@ impl Reply {
             self.bytes = Vec::new();
         }
         self.bytes.clear();
+        self.string_bytes = 0;
         let [a, b, c, d] = number.to_le_bytes();
         self.put::<HEADER_SIZE>([kind, 0, a, b, c, d]);
+    }
+
+    /// Sets the reply's number to the fuel spent, with what it costs to copy the reply itself.
+    #[inline]
+    pub fn set_fuel(&mut self, spent: u64) {
+        let copying = self.bytes.len().saturating_sub(32) + self.string_bytes / 16;
+        let fuel = (spent + copying as u64).min(i32::MAX as u64) as u32;
+        self.bytes[2..HEADER_SIZE].copy_from_slice(&fuel.to_le_bytes());
     }
 
     /// Gives the reply's address.
@@ -71,9 +82,8 @@ impl Reply {
 
     pub fn values(&mut self, engine: &mut Engine, values: &[Value], conversion: u8) -> Encoded {
         self.u32(values.len() as u32);
-        let room = engine.vm.heap.memory_limit();
         let (indices, tables) = (FxHashMap::default(), Vec::new());
-        let mut encoder = Encoder { reply: self, engine, conversion, indices, tables, room };
+        let mut encoder = Encoder { reply: self, engine, conversion, indices, tables };
         encoder.make_room(values.len())?;
         for (index, &value) in values.iter().enumerate() {
             match value.as_table() {
@@ -99,8 +109,6 @@ struct Encoder<'a> {
     /// By address.
     indices: FxHashMap<usize, u32>,
     tables: Vec<(Table, u8, u32)>,
-    /// Long strings share their bytes in Lua, but their copies do not.
-    room: usize,
 }
 
 fn is_text(string: Str) -> bool {
@@ -192,7 +200,10 @@ impl Encoder<'_> {
             if self.is_repeat(string.address() + usize::from(is_name))? {
                 return Ok(());
             }
-            self.room = self.room.checked_sub(string.len()).ok_or(Refusal::TooLarge)?;
+            // Long strings may share their bytes in Lua, but their copies do not.
+            let total = self.reply.string_bytes.checked_add(string.len());
+            let total = total.filter(|&total| total <= self.engine.vm.heap.memory_limit());
+            self.reply.string_bytes = total.ok_or(Refusal::TooLarge)?;
             self.reply.put([tag::REMEMBER]);
         }
         // JavaScript is quicker to check a long string, which it has to decode anyway.

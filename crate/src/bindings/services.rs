@@ -14,6 +14,8 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn write(this: &Services, is_error: bool, bytes: &[u8]);
+    #[wasm_bindgen(method, js_name = isOverdue)]
+    fn is_overdue(this: &Services) -> bool;
     #[wasm_bindgen(method)]
     fn entropy(this: &Services) -> f64;
     #[wasm_bindgen(method, catch)]
@@ -53,6 +55,10 @@ impl Host for JsHost {
 
     fn write_stderr(&mut self, bytes: &[u8]) {
         self.services.write(true, bytes);
+    }
+
+    fn is_overdue(&self) -> bool {
+        self.services.is_overdue()
     }
 
     fn entropy(&mut self) -> u64 {

@@ -10,7 +10,7 @@ use super::services::{JsHost, Services};
 use crate::Version;
 use crate::engine::{Engine, Options, Progress, RunId};
 use crate::heap::{OutOfMemory, Value};
-use crate::stdlib::{Library, MemoryFiles};
+use crate::stdlib::{self, Library, MemoryFiles};
 use crate::vm::Host;
 
 /// The bits of a new state's settings.
@@ -33,6 +33,7 @@ pub struct State {
     pub(super) engine: Engine,
     pub(super) tracers: super::inspect::Tracers,
     files: MemoryFiles,
+    has_host_files: bool,
     input: Vec<u8>,
     values: Vec<Value>,
     reply: Reply,
@@ -71,6 +72,7 @@ impl State {
             engine,
             tracers: Vec::new(),
             files,
+            has_host_files: has(Setting::HostFiles) || has(Setting::Shell),
             input: Vec::new(),
             values: Vec::new(),
             reply: Reply::default(),
@@ -115,10 +117,11 @@ impl State {
             return self.respond(u32::MAX, &mut |_, _, _, _| Err(refusal));
         }
         let (progress, spent) = self.resume_observing(run, fuel);
-        let spent = spent.min(i32::MAX as u64) as u32;
-        self.respond(spent, &mut |engine, _, _, reply| {
-            describe(engine, run, progress, conversion, spent, reply)
-        })
+        let address = self.respond(0, &mut |engine, _, _, reply| {
+            describe(engine, run, progress, conversion, reply)
+        });
+        self.reply.set_fuel(spent);
+        address
     }
 
     /// Replies with a bare report.
@@ -130,6 +133,10 @@ impl State {
 
     pub fn end(&mut self, run: RunId, was_cut_short: bool) {
         self.engine.end(run, was_cut_short);
+        // Files in memory hold nothing back.
+        if self.has_host_files {
+            stdlib::flush_files(&mut self.engine.vm);
+        }
     }
 
     pub fn release(&mut self, anchor: u32) {
@@ -249,36 +256,35 @@ fn describe(
     run: RunId,
     progress: Progress,
     wanted: u8,
-    spent: u32,
     reply: &mut Reply,
 ) -> Result<(), Refusal> {
     let (values, conversion) = match progress {
         Progress::OutOfFuel | Progress::Observed => {
             let is_observed = matches!(progress, Progress::Observed);
-            reply.start(if is_observed { reply::OBSERVED } else { reply::OUT_OF_FUEL }, spent);
+            reply.start(if is_observed { reply::OBSERVED } else { reply::OUT_OF_FUEL }, 0);
             return Ok(());
         }
         Progress::Finished { count } => {
-            reply.start(reply::VALUES, spent);
+            reply.start(reply::VALUES, 0);
             (engine.values(run, count), wanted)
         }
         Progress::Calls { function, count } => {
-            reply.start(reply::CALLS, spent);
+            reply.start(reply::CALLS, 0);
             reply.u32(function.number);
             (&engine.values(run, count)[..count - 1], function.convention)
         }
         Progress::Asks { request, count } => {
-            reply.start(reply::ASKS, spent);
+            reply.start(reply::ASKS, 0);
             reply.u32(request);
             (engine.values(run, count), 0)
         }
         Progress::Raised => {
-            reply.start(reply::RAISED, spent);
+            reply.start(reply::RAISED, 0);
             reply.report(&engine.report(run, 1));
             (engine.values(run, 1), 0)
         }
         Progress::Failed(error) => {
-            reply.start(reply::FAILED, spent);
+            reply.start(reply::FAILED, 0);
             reply.values(engine, &[error], wanted)?;
             return reply.values(engine, &[error], conversion::HANDLES);
         }

@@ -23,23 +23,28 @@ use crate::syntax::{self, Result, Span, Symbols};
 
 /// The main function of a chunk. It is vararg, and its one capture is `_ENV`.
 pub fn compile(source: &[u8], version: Version) -> std::result::Result<Prototype, CompileError> {
-    compile_within(source, version, syntax::MAX_MEMORY)
+    compile_within(source, version, syntax::MAX_MEMORY, &|| false)
 }
 
-/// As [`compile`], but refuses a source that would need more than about `memory` bytes.
+/// As [`compile`], but refuses a source that would need more than about `memory` bytes. It
+/// gives up with the same error once `is_overdue`.
 pub fn compile_within(
     source: &[u8],
     version: Version,
     memory: usize,
+    is_overdue: &dyn Fn() -> bool,
 ) -> std::result::Result<Prototype, CompileError> {
-    let generate = |chunk| Generator::new(source, version, &chunk).generate(chunk.main, None);
-    syntax::parse(source, version, memory).and_then(generate).map_err(|error| *error)
+    let generate =
+        |chunk| Generator::new(source, version, &chunk, is_overdue).generate(chunk.main, None);
+    syntax::parse(source, version, memory, is_overdue).and_then(generate).map_err(|error| *error)
 }
 
 /// Generates one function after another, outer before inner, reusing its buffers.
 struct Generator<'a> {
     source: &'a [u8],
     version: Version,
+    is_overdue: &'a dyn Fn() -> bool,
+    statements_passed: u32,
     tree: &'a Tree,
     symbols: &'a Symbols,
     /// The register of each variable, once its declaration is compiled.
@@ -72,11 +77,18 @@ struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    fn new(source: &'a [u8], version: Version, chunk: &'a Chunk) -> Self {
+    fn new(
+        source: &'a [u8],
+        version: Version,
+        chunk: &'a Chunk,
+        is_overdue: &'a dyn Fn() -> bool,
+    ) -> Self {
         let Chunk { tree, symbols, main } = chunk;
         Self {
             source,
             version,
+            is_overdue,
+            statements_passed: 0,
             tree,
             symbols,
             registers: vec![0; tree.variables.count()],

@@ -106,6 +106,10 @@ impl Generator<'_> {
     fn statement(&mut self, at: &Statement) -> Result<()> {
         let (free, lists) = (self.free, &self.tree.expression_lists);
         self.locate(at.line, at.span);
+        self.statements_passed += 1;
+        if self.statements_passed.is_multiple_of(8192) && (self.is_overdue)() {
+            return Err(super::CompileError::out_of_memory(at.line, at.span));
+        }
         match at.kind {
             StatementKind::Local(variables, values) => {
                 return self.local(at, variables, &lists[values]);

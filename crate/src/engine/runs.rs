@@ -205,7 +205,6 @@ impl Engine {
     pub fn end(&mut self, run: RunId, was_cut_short: bool) {
         self.vm.abandon(self.runs.thread(run));
         self.runs.latest = 0;
-        stdlib::flush_files(&mut self.vm);
         if was_cut_short || self.runs.idle.len() == MAX_IDLE {
             // Clearing a field allocates nothing.
             _ = self.runs.threads.set_integer(&mut self.vm.heap, run.into(), Value::NIL);

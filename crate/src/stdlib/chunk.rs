@@ -56,7 +56,7 @@ pub fn load(vm: &mut Vm, chunk: Chunk, environment: Value) -> Result<Gc<Closure>
         return load_binary(vm, &source[preamble..], chunk.name.bytes(), environment);
     }
     let text = blank_preamble(source, preamble);
-    match compile_within(&text, vm.version(), vm.memory_left()) {
+    match compile_within(&text, vm.version(), vm.memory_left(), &|| vm.host.is_overdue()) {
         Ok(main) => Ok(vm.load(main.into(), Some(chunk.name), Some(chunk.source), environment)?),
         Err(error) if error.is_out_of_memory() => Err(LoadError::Memory),
         Err(error) => {

@@ -15,7 +15,7 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub(super) const TOO_DEEP: &str = "C stack overflow";
-    pub(super) const NO_MEMORY: &str = "not enough memory";
+    const NO_MEMORY: &str = "not enough memory";
 
     pub(super) fn new(message: &str, line: u32, span: Span) -> Box<Self> {
         Box::new(Self { line, message: message.into(), span, incomplete: false })
@@ -33,6 +33,10 @@ impl SyntaxError {
         self.message.extend(b" near <eof>");
         self.incomplete = true;
         self
+    }
+
+    pub fn out_of_memory(line: u32, span: Span) -> Box<Self> {
+        Self::new(Self::NO_MEMORY, line, span)
     }
 
     pub fn is_out_of_memory(&self) -> bool {

@@ -65,7 +65,11 @@ impl Vm {
     /// Uses an abandoned run again. The parts are its function and then the arguments.
     pub fn restart(&mut self, mut run: ThreadRef, parts: &[&[Value]]) -> Result<()> {
         (run.state, run.is_closing, run.cursor.nesting) = (State::Fresh, false, 0);
-        self.in_thread(run, |vm| parts.iter().copied().flatten().try_for_each(|&it| vm.push(it)))
+        self.in_thread(run, |vm| {
+            vm.reserve(parts.iter().map(|part| part.len()).sum())?;
+            parts.iter().for_each(|part| part.iter().for_each(|&value| vm.push_unchecked(value)));
+            Ok(())
+        })
     }
 
     /// Has a run that is out of fuel go on by raising an error. It must be the next to be resumed.
@@ -97,8 +101,13 @@ impl Vm {
 
     /// The top `count` values of a run that has stopped: its results, or what a waiting native
     /// has for the host. They are good until the run, or the collector, next runs.
+    #[inline]
     pub fn results<'a>(&mut self, run: ThreadRef, count: usize) -> &'a [Value] {
-        self.in_thread(Self::innermost(run), |vm| vm.top_values(count))
+        let own = std::mem::replace(&mut self.thread, Self::innermost(run));
+        let top = std::mem::replace(&mut self.cursor.top, self.thread.cursor.top);
+        let values = self.top_values(count);
+        (self.thread, self.cursor.top) = (own, top);
+        values
     }
 
     /// Gives a run that is `Status::Waiting` its answer: values, or an error to raise.

@@ -5,7 +5,7 @@ use crate::heap::Allocated;
 
 /// The codes of `Status::Waiting` that the standard library uses. A host's own start at `FIRST_FREE`.
 pub mod request {
-    /// No values. The answer is more input, as a string, or nil at its end.
+    /// No values. The answer is more input, as a string that may be empty, or nil at its end.
     pub const STDIN: u32 = 0;
     /// The status, and whether to close the state. There is no answer: the host abandons the run.
     pub const EXIT: u32 = 1;
@@ -23,6 +23,12 @@ pub trait Host: std::any::Any {
 
     /// For a host that holds output back.
     fn flush_stdout(&mut self) {}
+
+    /// Asked during work that cannot pause, which then fails as if memory had run out. A host that
+    /// says so must end the run.
+    fn is_overdue(&self) -> bool {
+        false
+    }
 
     /// Seeds `math.random`.
     fn entropy(&mut self) -> u64;

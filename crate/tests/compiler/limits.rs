@@ -56,7 +56,8 @@ fn nesting_is_refused_where_real_lua_refuses_it() {
 
 #[test]
 fn memory() {
-    let within_a_megabyte = |source: String| compile_within(source.as_bytes(), Lua55, 1 << 20);
+    let within_a_megabyte =
+        |source: String| compile_within(source.as_bytes(), Lua55, 1 << 20, &|| false);
     assert!(within_a_megabyte("f() ".repeat(1000)).is_ok());
     assert!(within_a_megabyte("f() ".repeat(100_000)).unwrap_err().is_out_of_memory());
     assert!(

@@ -58,10 +58,14 @@ impl Reader {
         if self.handle.borrow().available().is_empty() {
             call.breathe().await;
             if matches!(self.handle.borrow().device, Device::Stdin) {
-                let count = call.ask_host(request::STDIN, 0).await?;
-                for input in (0..count).filter_map(|_| call.pop().as_string()) {
-                    self.handle.borrow_mut().supply(input.bytes());
+                // Only nil is the end: an empty piece is just that.
+                let mut input = Some(&[][..]);
+                while input.is_some_and(<[u8]>::is_empty) {
+                    let count = call.ask_host(request::STDIN, 0).await?;
+                    let answer = (0..count).map(|_| call.pop()).last();
+                    input = answer.and_then(Value::as_string).map(|piece| piece.bytes());
                 }
+                input.inspect(|input| self.handle.borrow_mut().supply(input));
             } else {
                 let filled = self.handle.borrow_mut().fill(call.memory_left());
                 self.failure = self.failure.or(filled.err());

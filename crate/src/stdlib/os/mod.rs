@@ -25,9 +25,13 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin::new("tmpname", tmpname),
 ];
 
+/// What it costs to ask the host about its time zone.
+const ZONE_FUEL: usize = 200;
+
 fn date(mut call: Call) -> Outcome {
     let format = call.optional(1, Call::bytes)?.unwrap_or(b"%c");
     let time = call.optional(2, Call::integer)?.unwrap_or_else(|| call.host.time());
+    call.heap.fuel.spend(ZONE_FUEL);
     let (mut format, zone) = match format.strip_prefix(b"!") {
         Some(format) => (format, TimeZone { name: "GMT".into(), ..TimeZone::default() }),
         None => (format, call.host.time_zone(time)),
@@ -89,6 +93,7 @@ fn time(mut call: Call) -> Outcome {
         }
         let flag = call.get_field(table.into(), "isdst").await?;
         let flag = (!flag.is_nil()).then_some(flag.is_truthy());
+        call.heap.fuel.spend(2 * ZONE_FUEL);
         let (time, zone) = calendar::local_time(&mut *call.host, fields, flag);
         let date = Date::at(time, zone);
         for (name, value) in fields_of(&date.ok_or_else(|| unrepresentable("time"))?) {

@@ -26,9 +26,16 @@ mod cost {
     pub const CAPTURE: usize = 32;
 }
 
-/// Fails if compiling the source would take more than about `memory` bytes.
-pub fn parse(source: &[u8], version: Version, memory: usize) -> Result<Chunk> {
+/// Fails if compiling the source would take more than about `memory` bytes, and in the same way
+/// if `is_overdue`, which is asked about once a millisecond.
+pub fn parse(
+    source: &[u8],
+    version: Version,
+    memory: usize,
+    is_overdue: &dyn Fn() -> bool,
+) -> Result<Chunk> {
     let mut parser = Parser::new(source, version, memory, None);
+    parser.is_overdue = is_overdue;
     let main = parser.main_function()?;
     Ok(Chunk { tree: parser.tree, symbols: parser.lexer.symbols, main })
 }
@@ -50,6 +57,7 @@ struct Parser<'a> {
     version: Version,
     lexer: Lexer<'a>,
     memory_left: usize,
+    is_overdue: &'a dyn Fn() -> bool,
     token: Token,
     lookahead: Option<Token>,
     /// The span of the token before the current one, and the line that it ended on.
@@ -81,6 +89,7 @@ impl<'a> Parser<'a> {
             memory_left: memory
                 .min(MAX_MEMORY)
                 .saturating_sub(source.len().saturating_mul(cost::SOURCE_BYTE)),
+            is_overdue: &|| false,
             token: Token::NONE,
             lookahead: None,
             last_span: (0, 0),
@@ -101,9 +110,12 @@ impl<'a> Parser<'a> {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        let exhausted =
-            || SyntaxError::new(SyntaxError::NO_MEMORY, self.lexer.line, self.token.span);
-        self.memory_left = self.memory_left.checked_sub(bytes).ok_or_else(exhausted)?;
+        const POLL_BYTES: usize = 1 << 21;
+        let is_late = || self.memory_left % POLL_BYTES < bytes && (self.is_overdue)();
+        if bytes > self.memory_left || is_late() {
+            return Err(SyntaxError::out_of_memory(self.lexer.line, self.token.span));
+        }
+        self.memory_left -= bytes;
         Ok(())
     }
 
