@@ -3,11 +3,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
-import puppeteer from "puppeteer-core";
 import { expect, onTestFinished, test } from "vitest";
-import { findOnPath } from "../../web/build/run.js";
 import { linkTo, usePlayground } from "../e2e/playground.js";
 import { realLua, versions } from "../support/command.js";
+import { launchFirefox } from "../support/firefox.js";
 
 const { visit, site } = usePlayground();
 
@@ -46,9 +45,7 @@ test.each(versions)("the page prints what Lua %s prints from its zip", async (ve
 });
 
 test("in Firefox the page runs, steps, and keeps a draft", async () => {
-  const executablePath = process.env.FIREFOX || findOnPath("firefox", "firefox-esr");
-  if (!executablePath) throw new Error("Set FIREFOX to the path of Firefox.");
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath });
+  const browser = await launchFirefox();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.setViewport({ width: 1360, height: 860 });

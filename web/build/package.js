@@ -1,12 +1,13 @@
 // Builds what npm publishes into package/: the library, its types and the command.
-import { copyFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import { root, run } from "./run.js";
 
 const output = join(root, "package");
-const wasm = join(root, "web/lib/generated/lunette_bg.wasm");
+const generated = join(root, "web/lib/generated");
+const wasm = join(generated, "lunette_bg.wasm");
 
 // Node reads the file, which is quickest.
 const besideTheCode = `export const defaultWasm = async () =>
@@ -57,8 +58,7 @@ function bundle(entry, wasmSource, sharedChunk) {
 }
 
 rmSync(output, { recursive: true, force: true });
-mkdirSync(output);
-copyFileSync(wasm, join(output, "lunette.wasm"));
+cpSync(wasm, join(output, "lunette.wasm"));
 await bundle(
   { node: "web/lib/index.ts", command: "web/cli/main.ts" },
   besideTheCode,
@@ -66,3 +66,4 @@ await bundle(
 );
 await bundle({ lunette: "web/lib/index.ts" }, embedded, "lunette-wasm.js");
 run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "web/lib/tsconfig.json"]);
+cpSync(join(generated, "lunette.d.ts"), join(output, "types/generated/lunette.d.ts"));
