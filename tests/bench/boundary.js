@@ -1,13 +1,12 @@
 // The cost of crossing between JavaScript and Lua. Each case gives a function to time, whose result
 // is checked.
 
-/** Each engine gives a function that opens a state. Lunette's limits are on, as for the programs. */
+/** Each engine gives a function that opens a state. */
 export const embeddings = {
   async lunette() {
     const { createLua } = await import("lunette");
-    const limits = { timeoutMs: 600_000, instructions: 1e13 };
     return async (globals) => {
-      const lua = await createLua({ globals, limits });
+      const lua = await createLua({ globals });
       return { evaluate: (source) => lua.runSync(source)[0], close: () => lua.close() };
     };
   },

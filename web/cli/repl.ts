@@ -6,6 +6,7 @@ import { isSource, toText } from "../lib/text.ts";
 import type { LuaFunction, Source } from "../lib/types.ts";
 import { LOSSLESS, type Session } from "./session.ts";
 import { flush, writeError, writeOutput } from "./streams.ts";
+import { terminal } from "./terminal.ts";
 
 const CANCELLED = Symbol("cancelled");
 
@@ -21,7 +22,7 @@ async function lineEditor(): Promise<LineReader> {
   return async (prompt) => {
     if (lines.length > 0) return lines.shift();
     flush();
-    const { stdin: input, stdout: output } = process;
+    const [input, output] = [terminal(), process.stdout];
     const editor = createInterface({ input, output, prompt, history, historySize: 1000 });
     const take = (line: (typeof lines)[number]) => {
       if (lines.push(line) === 1) queueMicrotask(() => editor.close());

@@ -12,28 +12,13 @@ import type { Invocation } from "./arguments.ts";
 import { printSteps } from "./inspect.ts";
 import { flush, readInput, writeError, writeOutput } from "./streams.ts";
 import { realFiles, realShell } from "./system.ts";
+import { readTerminal } from "./terminal.ts";
 
 const MEMORY_BYTES = 2 ** 31;
 
 /** Values that only pass through JS come back exactly as they were. */
 export const LOSSLESS: Conversion = { strings: "bytes", numbers: "exact", tables: "handle" };
 const restore = (value: unknown) => (typeof value === "number" ? float(value) : value);
-
-/** The next line that the user types, or nothing if `signal` comes first. */
-function readTerminal(signal: AbortSignal): Promise<Uint8Array | undefined> {
-  const { stdin } = process;
-  flush();
-  if (stdin.readableEnded) return Promise.resolve(undefined);
-  return new Promise((resolve) => {
-    const finish = (data?: unknown) => {
-      stdin.off("data", finish).off("end", finish).pause();
-      signal.removeEventListener("abort", finish);
-      resolve(data instanceof Uint8Array ? data : undefined);
-    };
-    stdin.on("data", finish).on("end", finish).resume();
-    signal.addEventListener("abort", finish);
-  });
-}
 
 export class Session {
   lua!: Lua;

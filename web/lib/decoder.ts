@@ -77,9 +77,17 @@ export class Decoder {
     this.#keepsWrappers = keepsWrappers;
     this.#limits = limits;
     this.#known = this.#pending = this.exposures = undefined;
-    const values = new Array<unknown>(this.u32());
-    for (let index = 0; index < values.length; index++) values[index] = this.#value();
+    const values = this.#list(this.u32());
     if (this.#known) this.#fillTables();
+    return values;
+  }
+
+  /** Most lists are short, and a literal is the quickest way to make an array. */
+  #list(count: number): unknown[] {
+    if (count === 1) return [this.#value()];
+    if (count === 2) return [this.#value(), this.#value()];
+    const values = [];
+    while (values.length < count) values.push(this.#value());
     return values;
   }
 

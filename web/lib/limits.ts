@@ -36,7 +36,19 @@ export class Allowance {
   readonly asked: Limits | undefined;
   readonly #meter: Meter | undefined;
 
-  constructor(defaults: Limits | undefined, options: CallOptions | undefined, outer?: Allowance) {
+  static readonly #NONE = new Allowance(undefined, undefined);
+
+  /** Most calls have no limits, and are too short to pay for saying so. */
+  static of(defaults?: Limits, options?: CallOptions, outer?: Allowance): Allowance {
+    if (defaults || options || outer) return new Allowance(defaults, options, outer);
+    return Allowance.#NONE;
+  }
+
+  private constructor(
+    defaults: Limits | undefined,
+    options: CallOptions | undefined,
+    outer?: Allowance,
+  ) {
     const timeoutMs = checkLimit("timeoutMs", options?.timeoutMs ?? defaults?.timeoutMs);
     const instructions = checkLimit(
       "instructions",

@@ -67,7 +67,7 @@ export class Run {
     this.#bridge = bridge;
     this.#outer = caller;
     const outer = caller ? caller.#allowance : undefined;
-    this.#allowance = new Allowance(bridge.options.limits, options, outer);
+    this.#allowance = Allowance.of(bridge.options.limits, options, outer);
     this.#conversion = conversionBits(options);
     const { services } = bridge;
     try {
@@ -142,7 +142,7 @@ export class Run {
     try {
       this.#checkLimits(time);
       services.deadline = this.#allowance.deadline;
-      this.reply = this.#resume(Math.min(this.#slice, this.#allowance.fuelAt(time)));
+      this.reply = this.#resume(Math.min(this.#slice, this.#allowance.fuelAt(time)) | 0);
       services.deadline = Infinity;
       if (services.wasOverdue) throw this.#cutShort(TIMEOUT);
       return this.#handle(this.reply);
