@@ -50,11 +50,17 @@ impl Buffer {
 
     #[inline]
     pub fn push(&mut self, byte: u8) -> Allocated<()> {
-        self.extend(&[byte])
+        self.extend_inline(&[byte])
     }
 
     #[inline]
     pub fn extend(&mut self, bytes: &[u8]) -> Allocated<()> {
+        self.extend_inline(bytes)
+    }
+
+    /// For the innermost loops.
+    #[inline(always)]
+    pub fn extend_inline(&mut self, bytes: &[u8]) -> Allocated<()> {
         self.reserve(bytes.len())?;
         let len = self.bytes.len();
         // SAFETY: just reserved.

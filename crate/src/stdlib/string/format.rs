@@ -133,7 +133,7 @@ impl Formatter {
                 },
                 (_, rest) => {
                     let len = find_byte(rest, b'%').unwrap_or(rest.len());
-                    self.output.extend(&rest[..len])?;
+                    self.output.extend_inline(&rest[..len])?;
                     self.rest = &rest[len..];
                 }
             }
@@ -156,7 +156,9 @@ impl Formatter {
         }
         let letter = text.get(len).copied().unwrap_or(0);
         let directive = &text[..len + usize::from(letter != 0)];
-        let modifiers = |allowed| Modifiers::parse(directive, allowed);
+        let modifiers = |allowed| {
+            if len == 0 { Ok(Modifiers::default()) } else { Modifiers::parse(directive, allowed) }
+        };
         match letter {
             b'd' | b'i' => {
                 self.integer(call.integer(number)?, modifiers(ALL & !ALTERNATE)?, b'd')?
@@ -223,7 +225,7 @@ impl Formatter {
         self.fill(b' ', before)?;
         prefix.iter().try_for_each(|&byte| self.output.push(byte))?;
         self.fill(b'0', zeros)?;
-        self.output.extend(body)?;
+        self.output.extend_inline(body)?;
         self.fill(b' ', after)
     }
 

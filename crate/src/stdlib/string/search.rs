@@ -40,12 +40,12 @@ pub fn first_match(call: Call) -> Outcome {
 
 #[inline(always)]
 fn is_plain(call: Call, text: &[u8]) -> bool {
-    const SPECIAL: ByteSet = ByteSet::ranges(b"^^$$**++??..(([[%%--");
-    let special = text.iter().position(|&byte| SPECIAL.contains(byte));
-    if special != Some(0) {
-        call.spend(special.unwrap_or(text.len()));
+    const PLAIN: ByteSet = ByteSet::ranges(b"^^$$**++??..(([[%%--").complement();
+    let len = PLAIN.span(text);
+    if len > 0 {
+        call.spend(len);
     }
-    special.is_none()
+    len == text.len()
 }
 
 // Calls are dear in WebAssembly, so a search that ends at once makes as few as it can.

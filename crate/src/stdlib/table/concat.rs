@@ -1,8 +1,9 @@
 //! `concat`.
 
 use super::list;
-use crate::heap::{Event, Value};
+use crate::heap::{Event, Table, Value};
 use crate::number;
+use crate::stdlib::paced::STRIDE;
 use crate::vm::{Buffer, Call, Error, Outcome, Result};
 
 struct Joiner {
@@ -45,7 +46,8 @@ impl Joiner {
 
     /// Goes on while there is fuel and the list has the items itself. Gives the next index.
     fn add_raw_items(&mut self, list: Value) -> Result<Option<i64>> {
-        while let (Some(table), Some(index)) = (list.as_table(), self.next) {
+        while let (Some(table), Some(first)) = (list.as_table(), self.next) {
+            let index = self.add_strings(table, first)?;
             let value = table.get_integer(index);
             if value.is_nil() || self.call.heap.fuel.left < 0 {
                 break;
@@ -55,7 +57,26 @@ impl Joiner {
         Ok(self.next)
     }
 
+    /// Adds a run of strings from the array part, short of the last item. Gives the next index.
     #[inline(always)]
+    fn add_strings(&mut self, table: Table, first: i64) -> Result<i64> {
+        let (before, mut index) = (self.output.len(), first);
+        let end = self.last.min(first.saturating_add(STRIDE as i64));
+        while index < end
+            && self.output.len() - before < STRIDE
+            && let Some(string) = table.item(index).and_then(|item| item.as_string())
+        {
+            self.output.extend_inline(string.bytes())?;
+            if !self.separator.is_empty() {
+                self.output.extend_inline(self.separator)?;
+            }
+            index += 1;
+        }
+        self.next = Some(index);
+        self.call.spend((index - first) as usize + (self.output.len() - before) / 8);
+        Ok(index)
+    }
+
     fn add(&mut self, index: i64, value: Value) -> Result<()> {
         let before = self.output.len();
         match value.as_string() {

@@ -99,7 +99,11 @@ impl Pattern {
     pub fn new(call: Call, text: &[u8]) -> Allocated<Self> {
         // The same whether it is cached or not, so that a run does not depend on earlier ones.
         call.spend(text.len());
-        let entry = match CACHE.with(|cache| cache.entries[cache.place_of(text)?].take()) {
+        let cached = CACHE.try_with(
+            #[inline(always)]
+            |cache| cache.entries[cache.place_of(text)?].take(),
+        );
+        let entry = match cached.unwrap_or(None) {
             Some(entry) if same_bytes(&entry.text, text) => entry,
             stale => compile_entry(call, text, stale)?,
         };

@@ -52,6 +52,16 @@ impl ByteSet {
         self.0[usize::from(byte / 32)] >> (byte % 32) & 1 != 0
     }
 
+    /// How many bytes at the start of `bytes` are in the set. `position` would not be inlined.
+    #[inline(always)]
+    pub fn span(&self, bytes: &[u8]) -> usize {
+        let mut count = 0;
+        while count < bytes.len() && self.contains(bytes[count]) {
+            count += 1;
+        }
+        count
+    }
+
     /// The set's byte, if it has just one.
     pub fn only_member(self) -> Option<u8> {
         let index = self.0.iter().position(|&word| word != 0)?;
@@ -59,8 +69,13 @@ impl ByteSet {
         (self == Self::single(byte)).then_some(byte)
     }
 
-    pub fn complement(self) -> Self {
-        Self(self.0.map(|word| !word))
+    pub const fn complement(mut self) -> Self {
+        let mut index = 0;
+        while index < self.0.len() {
+            self.0[index] = !self.0[index];
+            index += 1;
+        }
+        self
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -106,11 +121,10 @@ impl Class {
     /// How many bytes at the start of `bytes` are members.
     #[inline(always)]
     pub fn span(&self, bytes: &[u8]) -> usize {
-        let end = match self.scan {
-            Scan::EachByte => bytes.iter().position(|&byte| !self.contains(byte)),
-            Scan::Until(stop) => find_byte(bytes, stop),
-            Scan::Everything => None,
-        };
-        end.unwrap_or(bytes.len())
+        match self.scan {
+            Scan::EachByte => self.members.span(bytes),
+            Scan::Until(stop) => find_byte(bytes, stop).unwrap_or(bytes.len()),
+            Scan::Everything => bytes.len(),
+        }
     }
 }
