@@ -103,7 +103,7 @@ impl Matcher {
     #[inline(always)]
     fn search_for_class(
         &mut self,
-        call: Call,
+        mut call: Call,
         subject: &[u8],
         start: usize,
         is_anchored: bool,
@@ -120,7 +120,7 @@ impl Matcher {
         if gap + len == STRIDE || end == previous_end {
             return None;
         }
-        call.spend(2 + (gap + len) / 2);
+        call.heap.fuel.left -= 2 + (gap + len) as i32 / 2;
         (self.marks[0], self.marks[1]) = (start + gap, end);
         Some(if len >= at_least { Progress::Matched } else { Progress::Failed })
     }
@@ -286,6 +286,9 @@ impl Matcher {
     pub fn capture_value(&self, mut call: Call, subject: &[u8], number: usize) -> Result<Value> {
         Ok(match self.capture(subject, number)? {
             Capture::Text(text) => {
+                if let [byte] = *text {
+                    return Ok(call.heap.character(byte)?.into());
+                }
                 call.spend(text.len() / BYTES_PER_FUEL);
                 call.heap.string(text)?.into()
             }

@@ -67,8 +67,13 @@ fn first_place(text: &[u8]) -> usize {
 impl Cache {
     #[inline(always)]
     fn place_of(&self, text: &[u8]) -> Option<usize> {
-        let mut places = (0..WAYS).map(|way| first_place(text) + way);
-        places.find(|&place| self.addresses[place].get() == text.as_ptr() as usize)
+        let first = first_place(text);
+        for way in 0..WAYS {
+            if self.addresses[first + way].get() == text.as_ptr() as usize {
+                return Some(first + way);
+            }
+        }
+        None
     }
 
     fn make_room(&self, text: &[u8]) -> usize {
@@ -96,9 +101,9 @@ pub fn split_anchor(text: &[u8]) -> (bool, &[u8]) {
 impl Pattern {
     /// `^` is an ordinary byte here.
     #[inline(always)]
-    pub fn new(call: Call, text: &[u8]) -> Allocated<Self> {
+    pub fn new(mut call: Call, text: &[u8]) -> Allocated<Self> {
         // The same whether it is cached or not, so that a run does not depend on earlier ones.
-        call.spend(text.len());
+        call.heap.fuel.left -= text.len().min(MAX_CACHED_LEN) as i32;
         let cached = CACHE.try_with(
             #[inline(always)]
             |cache| cache.entries[cache.place_of(text)?].take(),
@@ -118,6 +123,7 @@ fn compile_entry(mut call: Call, text: &[u8], _stale: Option<Box<Entry>>) -> All
         (place, kept) = (CACHE.with(|cache| cache.make_room(text)), text);
     } else {
         let size = Program::max_size(text);
+        call.spend(text.len());
         call.heap.charge(size)?;
         charge = Some(Charge { call, size });
     }
