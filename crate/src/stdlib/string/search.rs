@@ -1,6 +1,6 @@
 //! `find`, `match` and `gmatch`.
 
-use super::pattern::{ByteSet, Matcher, NOWHERE, Pattern, Progress, split_anchor};
+use super::pattern::{Matcher, NOWHERE, PLAIN, Pattern, Progress, split_anchor};
 use super::words::{common_prefix, find_byte};
 use super::{BYTES_PER_FUEL, start_offset};
 use crate::heap::Value;
@@ -40,7 +40,6 @@ pub fn first_match(call: Call) -> Outcome {
 
 #[inline(always)]
 fn is_plain(call: Call, text: &[u8]) -> bool {
-    const PLAIN: ByteSet = ByteSet::ranges(b"^^$$**++??..(([[%%--").complement();
     let len = PLAIN.span(text);
     if len > 0 {
         call.spend(len);

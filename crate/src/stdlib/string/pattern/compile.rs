@@ -95,6 +95,9 @@ pub struct Program {
     is_one_class: bool,
 }
 
+/// `find` takes a pattern of only these as plain text.
+pub const PLAIN: ByteSet = ByteSet::ranges(b"^^$$**++??..(([[%%--").complement();
+
 type Parsed<T> = Result<T, Mistake>;
 
 fn max_items(pattern: &[u8]) -> usize {
@@ -168,6 +171,15 @@ impl Program {
         while !rest.is_empty() {
             if self.items.len() > MAX_ITEMS || pattern.len() > MAX_LEN {
                 return Err(Mistake::TOO_COMPLEX);
+            }
+            if let [byte, next, ..] = *rest
+                && PLAIN.contains(byte)
+                && PLAIN.contains(next)
+                && byte != b')'
+                && self.extend_text(byte).is_some()
+            {
+                rest = &rest[1..];
+                continue;
             }
             let (item, len) = self.item(rest)?;
             rest = &rest[len..];

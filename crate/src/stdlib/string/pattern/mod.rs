@@ -7,9 +7,9 @@ mod set;
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
+pub use compile::PLAIN;
 use compile::Program;
 pub use matcher::{Capture, Matcher, NOWHERE, Progress};
-pub use set::ByteSet;
 
 use crate::heap::{Allocated, same_bytes};
 use crate::vm::Call;
