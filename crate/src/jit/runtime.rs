@@ -65,8 +65,8 @@ pure! {
     shift_left(a: i64, by: i64) -> i64 = number::shift_left;
     sin(x: f64) -> f64 = f64::sin;
     cos(x: f64) -> f64 = f64::cos;
-    exp(x: f64) -> f64 = f64::exp;
-    log(x: f64) -> f64 = f64::ln;
+    exp(x: f64) -> f64 = number::exp;
+    log(x: f64) -> f64 = number::ln;
     border(table: Table) -> i64 = Table::border;
 }
 

@@ -19,6 +19,11 @@ print(math.deg(math.pi), math.rad(180), math.atan(1, -1), math.sin(0), math.cos(
 -- Each of these is a digit off in a C library that rounds less well.
 print(("%a %a %a %a %a"):format(math.exp(1), math.log(3), 1.05 ^ 10, 5 ^ (1 / 3), (-1.05) ^ 29))
 --> 0x1.5bf0a8b145769p+1 0x1.193ea7aad030bp+0 0x1.a0ff3cfea3a53p+0 0x1.b5c0fbcfec4d3p+0 -0x1.076ec3fe042fbp+2
+local function exp_and_log(x, y) return math.exp(x), math.log(y) end
+for _ = 1, 20000 do
+  local exp, log = exp_and_log(1.0, 3.0)
+  assert(exp == 0x1.5bf0a8b145769p+1 and log == 0x1.193ea7aad030bp+0)
+end
 for exponent = -22, 22 do assert(10 ^ exponent == tonumber("1e" .. exponent)) end
 
 print(math.pow and math.pow(2, 10), math.log10 and math.log10(100), math.cosh and math.cosh(0))
