@@ -107,6 +107,8 @@ test("a Lua error passes through JS as itself", async () => {
   const lua = await open({ globals: { call: (callback) => callback() } });
   const source = "local t = {} return select(2, pcall(call, function() error(t) end)) == t";
   expect(lua.runSync(source)).toEqual([true]);
+  lua.globals.set("call", async (callback) => callback(await 0));
+  expect(await lua.run(source)).toEqual([true]);
   const error = await failure(() => lua.run("call(function()\nerror('inner') end)"));
   expect(error).toMatchObject({ message: "script:2: inner", frames: [{ line: 2 }, { line: 1 }] });
 });

@@ -82,7 +82,7 @@ test("the host and the script see the same files", async () => {
 
 test("by default a script sees nothing of the host", async () => {
   const source =
-    "return io.open(...) or false, os.getenv('PATH') or false, os.execute(), (pcall(assert, select(2, pcall(io.popen, 'true')) == io.stdout))";
+    "return io.open(...) or false, os.getenv('PATH') or false, os.execute(), io.type(select(2, pcall(io.popen, 'true'))) or false";
   expect((await open()).runSync(source, { args: [import.meta.filename] })).toEqual([
     false,
     false,

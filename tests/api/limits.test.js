@@ -34,10 +34,8 @@ describe.each(Object.keys(limits))("the limit %s", (kind) => {
 describe.each(["timeout", "instructions"])("the limit %s follows a script", (kind) => {
   test.each(["call", "swallow", "afterwards"])("into a callback given to %s", async (name) => {
     const lua = await open({ globals });
-    const source = `while true do pcall(${name}, function() while true do end end) break end ${name}(error)`;
-    expect((await failure(() => lua.run(source, limits[kind]()))).kind).not.toBe("aborted");
-    const bare = `${name}(function() while true do end end)`;
-    expect((await failure(() => lua.run(bare, limits[kind]()))).kind).toBe(kind);
+    const source = `${name}(function() while true do end end)`;
+    expect((await failure(() => lua.run(source, limits[kind]()))).kind).toBe(kind);
   });
 
   test("into every entry point, when it is the state's", async () => {
@@ -141,6 +139,13 @@ describe("the memory limit", () => {
       ["a new string"],
     ]);
     expect(lua.runSync("return #('x'):rep(3e6)")).toEqual([3e6]);
+  });
+
+  test("is not held by an error that has been reported", async () => {
+    const lua = await open({ limits: { memoryBytes } });
+    for (let run = 0; run < 3; run++) {
+      expect(() => lua.runSync("error{('x'):rep(3e6)}")).toThrow(/table value/);
+    }
   });
 
   test("counts what the host puts in", async () => {

@@ -5,6 +5,7 @@ import type { Report } from "./decoder.ts";
 import { LuaError } from "./error.ts";
 import { anchorOf, isLuaHandle } from "./handles.ts";
 import { Misuse } from "./host-values.ts";
+import { isCopied } from "./kinds.ts";
 import { MEMORY_MESSAGE } from "./protocol.ts";
 import { isSource, messageOf, toText } from "./text.ts";
 import type { Source } from "./types.ts";
@@ -36,13 +37,16 @@ function textOf(value: unknown, original: unknown, raised: Raised | undefined): 
   if (raised?.text !== undefined) return toText(raised.text);
   // Lua 5.5 has replaced an error of nil with a string by now.
   if (isSource(original)) return raised ? "(error object is a nil value)" : toText(original);
-  const isCopy = isLuaHandle(original) && value !== original;
-  const message = isCopy && (value as { message?: unknown }).message;
-  if (isSource(message)) return toText(message);
-  if (original === undefined) return "(error object is a nil value)";
-  if (typeof original === "boolean") return "(error object is a boolean value)";
-  const type = isLuaHandle(original) ? original.type : "userdata";
-  return `(error object is a ${typeof original === "function" ? "function" : type} value)`;
+  const type = typeOf(original);
+  const message = type === "table" && (value as { message?: unknown }).message;
+  return isSource(message) ? toText(message) : `(error object is a ${type} value)`;
+}
+
+function typeOf(value: unknown): string {
+  if (value === undefined) return "nil";
+  if (isLuaHandle(value)) return value.type;
+  if (typeof value !== "object") return typeof value;
+  return value && isCopied(value) ? "table" : "userdata";
 }
 
 /** A string may have gained a position on its way. */

@@ -1,7 +1,7 @@
 // Hands what Lua has written to the callbacks, or to the console.
 
 import type { Write } from "./services.ts";
-import { newDecoder } from "./text.ts";
+import { newDecoder, toText } from "./text.ts";
 import type { LuaOptions } from "./types.ts";
 
 /** A line this long goes to the console without waiting for its end. */
@@ -20,8 +20,9 @@ class Stream {
   }
 
   write(bytes: Uint8Array): void {
-    this.#decoder ??= newDecoder();
-    const text = this.#decoder.decode(bytes, { stream: true });
+    // Decoding a stream is far slower, and only needed once a write has ended outside ASCII.
+    if ((bytes.at(-1) ?? 0) >= 0x80) this.#decoder ??= newDecoder();
+    const text = this.#decoder?.decode(bytes, { stream: true }) ?? toText(bytes);
     const callback = this.#callback;
     if (callback) {
       callback(text, bytes);

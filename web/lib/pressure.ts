@@ -9,6 +9,9 @@ const PATIENCE_MS = 100;
 const ALARM = 0.6;
 const MIN_NEW_HANDLES = 4;
 
+// Taken now, because a test may fake them.
+const { setTimeout, clearTimeout } = globalThis;
+
 const sentinels = new FinalizationRegistry<() => void>((onCollected) => onCollected());
 
 async function collection(): Promise<void> {

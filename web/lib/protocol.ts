@@ -20,7 +20,7 @@ export const HANDLE = 14;
 export const HOST_OBJECT = 15;
 export const HOST_FUNCTION = 16;
 
-export const Convert = { bytes: 1, exact: 2, handles: 4, copyFirst: 8 } as const;
+export const Convert = { bytes: 1, exact: 2, handles: 4, copyFirst: 8, keepError: 16 } as const;
 
 export const Reply = {
   values: 0,

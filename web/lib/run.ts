@@ -8,7 +8,7 @@ import { errorValue, type Raised, runError } from "./failure.ts";
 import type { Operation, State } from "./generated/lunette.js";
 import { METAMETHODS, Misuse } from "./host-values.ts";
 import { Allowance, type Breach, TIMEOUT } from "./limits.ts";
-import { Answer, conversionBits, NO_NUMBER, Reply, Request } from "./protocol.ts";
+import { Answer, Convert, conversionBits, NO_NUMBER, Reply, Request } from "./protocol.ts";
 import { isThenable, serve } from "./requests.ts";
 import { messageOf } from "./text.ts";
 import { endOfTurn, isTurnOver, nextTurn, now } from "./turns.ts";
@@ -68,7 +68,8 @@ export class Run {
     this.#outer = caller;
     const outer = caller ? caller.#allowance : undefined;
     this.#allowance = Allowance.of(bridge.options.limits, options, outer);
-    this.#conversion = conversionBits(options);
+    const mayBeCallback = caller || bridge.waitingRuns.size > 0;
+    this.#conversion = conversionBits(options) | (mayBeCallback ? Convert.keepError : 0);
     const { services } = bridge;
     try {
       bridge.exchange(values, namer, undefined, (state) => {
@@ -300,7 +301,7 @@ export class Run {
       this.#afterReply();
       throw error;
     }
-    const [[value], [original]] = [decoder.values(), decoder.values(true)];
+    const [[value], [original = value]] = [decoder.values(), decoder.values(true)];
     const error = runError(bridge, value, original, this.#raised, this.#latestThrow);
     this.#conclude();
     throw error;

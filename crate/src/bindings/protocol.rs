@@ -39,6 +39,8 @@ pub mod conversion {
     pub const HANDLES: u8 = 4;
     /// The first value is copied even if it has a metatable.
     pub const COPY_FIRST: u8 = 8;
+    /// An error may be raised again in another run, so a table needs a handle besides its copy.
+    pub const KEEP_ERROR: u8 = 16;
 }
 
 /// The first byte of a reply. The second says whether Lua may have dropped some host values, and
@@ -54,7 +56,7 @@ pub mod reply {
     pub const ASKS: u8 = 4;
     /// A report, and a list of the error's text.
     pub const RAISED: u8 = 5;
-    /// A list of the error, and another in which it is not copied.
+    /// A list of the error, and another in which it is not copied, or is nil.
     pub const FAILED: u8 = 6;
     pub const BEGUN: u8 = 7;
     /// A byte of `Refusal`, a u32, and a list of its message if it has one.

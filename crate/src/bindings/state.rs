@@ -286,7 +286,8 @@ fn describe(
         Progress::Failed(error) => {
             reply.start(reply::FAILED, 0);
             reply.values(engine, &[error], wanted)?;
-            return reply.values(engine, &[error], conversion::HANDLES);
+            let is_kept = wanted & conversion::KEEP_ERROR != 0 || error.as_table().is_none();
+            return reply.values(engine, &[is_kept.then_some(error).into()], conversion::HANDLES);
         }
     };
     reply.values(engine, values, conversion)
