@@ -134,6 +134,21 @@ test("a sandbox's finalizer takes no time from other runs", async () => {
   expect(lua.printed).toBe("");
 });
 
+test("compiled code is confined in the same way", async () => {
+  const lua = await open({ stress: { compile: true } });
+  const source = `
+    local found, meta, plain = 0, {__gc = function() print "ran" end}, {}
+    kept = {}
+    for i = 1, 2e4 do
+      if getmetatable(i > 1e4 and "" or plain) or ("").dump then found = found + 1 end
+      kept[i] = setmetatable({}, i > 1e4 and meta or plain)
+    end
+    return found`;
+  expect(lua.runSync(source, { env: lua.sandbox() })).toEqual([0]);
+  lua.close();
+  expect(lua.printed).toBe("");
+});
+
 test("a safe state can require the host's modules, and nothing else", async () => {
   const lua = await open({
     libs: "safe",

@@ -301,7 +301,8 @@ export class Run {
       this.#afterReply();
       throw error;
     }
-    const [[value], [original = value]] = [decoder.values(), decoder.values(true)];
+    const [value] = decoder.values();
+    const [original = value] = decoder.values(true);
     const error = runError(bridge, value, original, this.#raised, this.#latestThrow);
     this.#conclude();
     throw error;

@@ -62,7 +62,7 @@ impl Reader {
                 let mut input = Some(&[][..]);
                 while input.is_some_and(<[u8]>::is_empty) {
                     let count = call.ask_host(request::STDIN, 0).await?;
-                    let answer = (0..count).map(|_| call.pop()).last();
+                    let answer = (count > 0).then(|| call.pop());
                     input = answer.and_then(Value::as_string).map(|piece| piece.bytes());
                 }
                 input.inspect(|input| self.handle.borrow_mut().supply(input));
