@@ -11,9 +11,13 @@ import { render } from "preact";
 import { App } from "./app.tsx";
 import { onShortcut } from "./header/header.tsx";
 import { followLessonTabs } from "./lessons/entry.ts";
+import { luaWorker } from "./runtime/client.ts";
 import { embedded } from "./state/view.ts";
 import { startAutosave } from "./storage/autosave.ts";
 import { followAddress } from "./storage/navigation.ts";
+
+// Lua loads while the draft is read and the page is drawn. A failure shows at its first use.
+luaWorker.call((worker) => worker.check("", "5.5")).catch(() => {});
 
 // No top-level await: the lessons' code imports this module, and would wait for it forever.
 void followAddress().then(() => {

@@ -23,7 +23,7 @@ export interface NameUse {
 const compilers: Partial<Record<LuaVersion, Promise<Lua>>> = {};
 
 /** A state that only ever compiles. */
-export function compilerFor(version: LuaVersion): Promise<Lua> {
+function compilerFor(version: LuaVersion): Promise<Lua> {
   compilers[version] ??= createLua({ version });
   return compilers[version];
 }

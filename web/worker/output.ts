@@ -3,6 +3,8 @@ import { BLOCK_SIZE, type Entry, KEPT_BLOCKS, type Progress } from "./messages.t
 export type Listener = (progress: Progress) => unknown;
 
 const INTERVAL_MS = 40;
+/** After a batch too large to read, the page's time is better spent on the user. */
+const FLOOD = { characters: 50_000, intervalMs: 250 };
 const KEPT_CHARACTERS = KEPT_BLOCKS * BLOCK_SIZE;
 
 /** Sends a run's output in batches, no faster than the page takes them, dropping the oldest. */
@@ -11,6 +13,7 @@ export class Output {
   #characters = 0;
   #overflowed = false;
   #scheduled = false;
+  #intervalMs = INTERVAL_MS;
   readonly #listener: Listener;
   wantsInput = false;
 
@@ -39,6 +42,7 @@ export class Output {
       overflowed: this.#overflowed,
       wantsInput: this.wantsInput,
     };
+    this.#intervalMs = this.#characters > FLOOD.characters ? FLOOD.intervalMs : INTERVAL_MS;
     this.#entries = [];
     this.#characters = 0;
     this.#overflowed = false;
@@ -52,7 +56,7 @@ export class Output {
       if (this.#entries.length > 0) await this.flush();
       this.#scheduled = false;
       if (this.#entries.length > 0) this.#schedule();
-    }, INTERVAL_MS);
+    }, this.#intervalMs);
   }
 
   #dropOldest(): void {

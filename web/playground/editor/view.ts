@@ -88,7 +88,7 @@ export function mountEditor(parent: HTMLElement): () => void {
       if (!range || !reveal(range.file)) return;
       const { from } = inEditor(range, view.state.doc);
       view.scrollDOM.scrollLeft = 0;
-      view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 48, xMargin: 80 }) });
+      view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 20, xMargin: 80 }) });
     }),
     jump.subscribe((target) => {
       if (!target || !reveal(target.file)) return;
