@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { codeLink, eventually, linkTo, usePlayground } from "./playground.js";
 
-const { visit } = usePlayground();
+const { visit, newProfile } = usePlayground();
 
 const results = (lua) => () => lua.log.locator(".values").allTextContents();
 const trimmed = (lua) => async () => (await results(lua)()).map((text) => text.trim());
@@ -147,4 +147,16 @@ test("a dead worker is replaced", async () => {
   await eventually(() => lua.page.workers().length).toBe(0);
   await lua.write("print('again')");
   expect(await lua.run()).toBe("again\n");
+});
+
+test("a failed download of Lua is reported, and tried again", async () => {
+  const profile = await newProfile();
+  await profile.route("**/*.wasm", (route) => route.abort());
+  const lua = await visit(codeLink("x = = 1"), profile);
+  await lua.page.getByRole("alert").waitFor();
+  await profile.unrouteAll();
+  await lua.write("y = = 2");
+  await lua.page.locator(".problem").waitFor();
+  await lua.write("print('loaded')");
+  expect(await lua.run()).toBe("loaded\n");
 });

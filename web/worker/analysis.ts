@@ -24,7 +24,11 @@ const compilers: Partial<Record<LuaVersion, Promise<Lua>>> = {};
 
 /** A state that only ever compiles. */
 function compilerFor(version: LuaVersion): Promise<Lua> {
-  compilers[version] ??= createLua({ version });
+  compilers[version] ??= createLua({ version }).catch((error: unknown) => {
+    // The download may work the next time.
+    delete compilers[version];
+    throw error;
+  });
   return compilers[version];
 }
 

@@ -1,3 +1,5 @@
+import monoLicence from "@fontsource/jetbrains-mono/LICENSE?url";
+import textLicence from "@fontsource-variable/figtree/LICENSE?url";
 import type { JSX } from "preact";
 import { Dialog } from "../ui/dialog.tsx";
 
@@ -40,6 +42,21 @@ export function HelpDialog(): JSX.Element {
           </div>
         ))}
       </dl>
+      <p class="muted">
+        Licences:{" "}
+        <a href="./licenses.md" target="_blank" rel="noopener">
+          libraries
+        </a>
+        ,{" "}
+        <a href={textLicence} download="Figtree.txt">
+          Figtree
+        </a>
+        ,{" "}
+        <a href={monoLicence} download="JetBrains Mono.txt">
+          JetBrains Mono
+        </a>
+        .
+      </p>
     </Dialog>
   );
 }

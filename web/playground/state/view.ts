@@ -48,7 +48,7 @@ narrowScreen.addEventListener("change", () => {
 /** A narrow screen has room for the console or the panel, not both. */
 export const consoleInFront = signal(true);
 
-/** Inside another site's frame, the page shows less and stores nothing. */
+/** Inside another site's frame, the page shows less and saves no drafts. */
 export const embedded = new URLSearchParams(location.search).has("embed");
 
 export const sidebarOpen = signal(!embedded && innerWidth >= 1100);
