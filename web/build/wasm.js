@@ -35,7 +35,11 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
   if (!quick) {
     const wasm = join(output, "lunette_bg.wasm");
     const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
-    run(process.execPath, [wasmOpt, "-O3", "--strip-producers", wasm, "-o", wasm]);
+    // Engines compile a function when it is first called, so rare code must stay out of its caller.
+    const inlining = ["--one-caller-inline-max-function-size", "100"];
+    // Functions with similar names have similar code, which compresses better side by side.
+    const finish = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+    run(process.execPath, [wasmOpt, "-g", ...inlining, "-O3", ...finish, wasm, "-o", wasm]);
   }
   writeFileSync(stampFile, stamp);
 }

@@ -7,6 +7,7 @@
 mod allocation;
 mod analysis;
 mod arithmetic;
+mod budget;
 mod calls;
 mod compare;
 mod control;
@@ -33,13 +34,14 @@ use std::any::Any;
 use std::rc::Rc;
 
 use self::analysis::Analysis;
+use self::budget::Budget;
 use self::emitter::{Compiled, Request};
 pub use self::journal::{Fate, Journal, Report, Setback};
 use self::runtime::Scratch;
 use crate::heap::Validity;
 use crate::vm::{CodeRef, CompiledFn, Op, SideExit, Tier, Vm};
 
-/// Compiling costs about as much as this many calls, or turns of a loop, gain.
+/// After this many calls, or turns of a loop, feedback is good and more are likely to come.
 const CALL_HEAT: i32 = 1500;
 const LOOP_HEAT: i32 = 4000;
 /// An exit may be taken this often, doubled for each time that its unit has been compiled.
@@ -68,6 +70,7 @@ pub struct Jit {
     linker: Rc<dyn Linker>,
     stress: Stress,
     scratch: Scratch,
+    budget: Budget,
     /// Kept only for someone who has asked to see it.
     pub journal: Option<Journal>,
 }
@@ -129,7 +132,13 @@ impl Jit {
     pub fn install(vm: &mut Vm, linker: Rc<dyn Linker>, stress: Stress) {
         let (call_heat, loop_heat) = Self::heats(stress);
         vm.tier.install(
-            Box::new(Self { linker, stress, scratch: Scratch::default(), journal: None }),
+            Box::new(Self {
+                linker,
+                stress,
+                scratch: Scratch::default(),
+                budget: Budget::default(),
+                journal: None,
+            }),
             call_heat,
             loop_heat,
         );
@@ -146,6 +155,7 @@ impl Jit {
 
     fn compile(&mut self, vm: &mut Vm, code: CodeRef, start: Option<usize>) -> Option<Unit> {
         let result = self.try_compile(vm, code, start);
+        self.budget.pay_for(result.as_ref().map_or(0, |(_, module)| module.len()));
         if let Some(journal) = &mut self.journal {
             journal.note(
                 code,
@@ -181,8 +191,6 @@ impl Jit {
         let compiled = if fits { emitter::compile(vm, &mut self.scratch, request) } else { None };
         let Compiled { module, imports, validity, exits, embedded } =
             compiled.ok_or(Fate::TooLarge)?;
-        // Time limits have to see the engine's work too.
-        vm.heap.fuel.spend(20_000 + module.len() * 32);
         let entry = self.linker.link(&module, &imports).ok_or(Fate::Refused)?;
         code.embedded.push((validity.clone(), embedded));
         vm.heap.note_weak_references(code.object());
@@ -212,6 +220,9 @@ impl Tier for Jit {
             Some(_) => {
                 entrance.unit = None;
                 (None, Self::heats(self.stress).0 / 8)
+            }
+            None if !self.stress.compile_everything && !self.budget.allows_compiling(vm) => {
+                (None, if start.is_some() { LOOP_HEAT } else { CALL_HEAT } / 2)
             }
             None => {
                 let unit = self.compile(vm, code, start);

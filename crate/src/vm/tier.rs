@@ -58,6 +58,8 @@ pub struct TierState {
     pub(super) moved: isize,
     /// What the driver does once compiled code has unwound.
     pub(super) next: Next,
+    /// The fuel that compiled code has spent, less what its exits have cost.
+    pub compiled_work: i64,
     /// Counts the exits taken, wrapping round.
     pub(super) exits: u32,
 }
@@ -73,6 +75,7 @@ impl Default for TierState {
             thread: None,
             moved: 0,
             next: Next::Lua,
+            compiled_work: 0,
             exits: 0,
         }
     }
@@ -147,6 +150,7 @@ impl Vm {
         let next = self.run_compiled(entry);
         let (work, exits) =
             (fuel - self.heap.fuel.left, self.tier.exits.wrapping_sub(exits) as i32);
+        self.tier.compiled_work += i64::from(work - exits * EXIT_COST);
         code.credit = code.credit.saturating_add(work - exits * EXIT_COST).min(MAX_CREDIT);
         if code.credit < -MAX_CREDIT {
             code.credit = 0;
