@@ -7,12 +7,16 @@ use wasm_encoder::ValType;
 use super::emitter::{Emitter, VALUE, VOID, at};
 use super::module::helper;
 use super::registers::{Address, PLAIN};
+use super::runtime::NIL;
 use super::state::{Operand, Types};
-use super::tables::{FIELDS, LAYOUT};
+use super::tables::{FIELDS, LAYOUT, METATABLE};
 use crate::bytecode::Opcode;
 use crate::heap::{Event, NO_LAYOUT, Shape, Str, Table, TableData, Tag, Value};
 use crate::vm::Op;
 use crate::vm::feedback::{Receiver, access};
+
+/// Past this many shapes, asking the shape takes less code than telling them apart.
+const MAX_OWN_CASES: usize = 2;
 
 /// How one kind of table answers a read.
 #[derive(Clone, Copy)]
@@ -156,7 +160,13 @@ impl Emitter<'_> {
         if seen & access::STRING == 0 || object.is(Types::TABLE) {
             let table = self.read_as(slot, Tag::Table);
             if let Some(cases) = self.cases(table, name) {
-                return Some(self.read_by_shape(slot, &cases, expected));
+                let inherits =
+                    |case: &Case| case.inherited.is_some_and(|(metatable, _)| metatable.is_some());
+                if cases.len() <= MAX_OWN_CASES || cases.iter().any(inherits) {
+                    return Some(self.read_by_shape(slot, &cases, expected));
+                }
+                let address = self.find_in_any_shape(slot, name);
+                return Some(self.load_expected(address, expected, Types::ANY));
             }
         }
         let is_varied =
@@ -325,25 +335,26 @@ impl Emitter<'_> {
     fn find_in_any_shape(&mut self, slot: usize, name: Str) -> Address {
         let (table, key) = (self.read(slot), self.literal());
         let (bucket, keys) = Shape::offsets_for(name);
-        self.out().block(VOID).block(VOID);
+        let found = self.local(ValType::I32);
+        self.out().block(VOID).block(VOID).block(VOID);
+        self.push_word(&raw const NIL as usize).local_set(found);
         self.push_member(table, offset_of!(TableData, shape));
         let shape = self.tee();
-        self.out().i32_eqz().br_if(0).local_get(shape).i32_load8_u(at(bucket));
-        let found = self.tee();
-        self.out().i32_eqz().br_if(0).local_get(found).i32_const(1).i32_sub().local_tee(found);
+        self.out().i32_eqz().br_if(1).local_get(shape).i32_load8_u(at(bucket));
+        // The bucket counts from 1.
+        let place = self.tee();
+        self.out().i32_eqz().br_if(0).local_get(place).i32_const(size_of::<Str>() as i32).i32_mul();
         self.out()
-            .i32_const(size_of::<Str>() as i32)
-            .i32_mul()
             .local_get(shape)
             .i32_add()
+            .i32_const(size_of::<Str>() as i32)
+            .i32_sub()
             .i32_load(at(keys));
-        self.push_pointer(key).i32_ne().br_if(0);
-        self.push_member(table, FIELDS)
-            .local_get(found)
-            .i32_const(VALUE as i32)
-            .i32_mul()
-            .i32_add();
-        self.out().local_tee(found).i32_load8_u(at(Value::TAG_OFFSET)).br_if(1).end();
+        self.push_pointer(key).i32_ne().br_if(1);
+        self.push_member(table, FIELDS).local_get(place).i32_const(1).i32_sub();
+        self.out().i32_const(VALUE as i32).i32_mul().i32_add();
+        self.out().local_tee(found).i32_load8_u(at(Value::TAG_OFFSET)).br_if(2).end();
+        self.push_member(table, METATABLE).i32_eqz().br_if(1).end();
         self.inherit(table, key, found);
         self.out().end();
         Address(found, 0)

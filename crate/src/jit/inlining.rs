@@ -14,8 +14,10 @@ use crate::vm::frame_flag::TAIL;
 
 /// In instructions: a callee that is no larger than its call, the largest, and all of a unit's.
 const TINY: usize = 12;
-const MAX_CALLEE: usize = 64;
-const BUDGET: usize = 240;
+const MAX_CALLEE: usize = 40;
+const BUDGET: usize = 120;
+/// A unit of this many bytes takes the engine so long to optimise that it should not grow.
+const MAX_BODY: usize = 5000;
 const MAX_DEPTH: usize = 6;
 const MAX_SLOTS: usize = 1000;
 
@@ -35,6 +37,7 @@ impl Emitter<'_> {
             && (1..=MAX_CALLEE).contains(&len)
             && self.inlined + len <= budget
             && self.nesting.len() < MAX_DEPTH
+            && (len <= TINY || self.body.len() < MAX_BODY)
             && !is_recursive
             && !moves_own_frame
             && is_simple(&analysis_of(code))

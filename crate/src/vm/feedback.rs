@@ -3,8 +3,6 @@
 //! Feedback keeps nothing alive, and is only ever a hint.
 #![allow(unsafe_code)]
 
-use rustc_hash::FxHashMap;
-
 use super::{Code, CodeRef, Op, Vm};
 use crate::bytecode::Opcode;
 use crate::heap::{Gc, Heap, Native, Table, Value};
@@ -68,8 +66,9 @@ pub struct Receiver {
 
 #[derive(Default)]
 pub struct Sites {
-    /// By the address of the op.
-    receivers: FxHashMap<usize, Vec<Receiver>>,
+    receivers: Vec<Vec<Receiver>>,
+    /// For each instruction, one more than the place of its receivers. Empty until one has any.
+    places: Box<[u16]>,
     has_callees: bool,
     /// How often compiled code was thrown away for being wrong about each instruction.
     failures: Vec<usize>,
@@ -85,7 +84,7 @@ impl Sites {
     }
 
     pub(super) fn forget_dead(&mut self, ops: &mut [Op]) {
-        for receivers in self.receivers.values_mut() {
+        for receivers in &mut self.receivers {
             receivers.retain(|it| !it.metatable.is_some_and(|table| Heap::is_dead(table.object())));
         }
         for op in ops.iter_mut().filter(|_| self.has_callees) {
@@ -98,11 +97,10 @@ impl Sites {
 }
 
 impl Code {
+    #[inline]
     pub fn receivers(&self, index: usize) -> &[Receiver] {
-        self.sites
-            .receivers
-            .get(&(&raw const self.ops()[index] as usize))
-            .map_or(&[], Vec::as_slice)
+        let place = self.sites.places.get(index).map_or(0, |&place| usize::from(place));
+        self.sites.receivers.get(place.wrapping_sub(1)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -119,23 +117,34 @@ impl Vm {
     /// `op` belongs to `code`.
     #[inline]
     pub(super) fn note_receiver(&mut self, code: CodeRef, op: &mut Op, receiver: Receiver) {
-        if self.tier.is_enabled() && !self.tier.is_running() && op.seen & access::MEGAMORPHIC == 0 {
-            self.add_receiver(code, op, receiver);
+        if self.tier.is_enabled()
+            && op.seen & access::MEGAMORPHIC == 0
+            && !self.tier.is_running()
+            && !code.receivers(code.index_of(op)).contains(&receiver)
+            && !self.add_receiver(code, op, receiver)
+        {
+            op.seen |= access::MEGAMORPHIC;
         }
     }
 
-    fn add_receiver(&mut self, mut code: CodeRef, op: &mut Op, receiver: Receiver) {
-        let holder = code.object();
-        let receivers = code.sites.receivers.entry(op as *mut Op as usize).or_default();
-        if receivers.contains(&receiver) {
-            return;
+    /// Says whether there was room.
+    #[cold]
+    fn add_receiver(&mut self, mut code: CodeRef, op: &Op, receiver: Receiver) -> bool {
+        let (index, len) = (code.index_of(op), code.ops().len());
+        if code.receivers(index).len() == MAX_RECEIVERS || len > u16::MAX.into() {
+            return false;
         }
-        if receivers.len() == MAX_RECEIVERS {
-            op.seen |= access::MEGAMORPHIC;
-        } else {
-            receivers.push(receiver);
-            self.heap.note_weak_references(holder);
+        self.heap.note_weak_references(code.object());
+        let sites = &mut code.sites;
+        if sites.places.is_empty() {
+            sites.places = vec![0; len].into();
         }
+        if sites.places[index] == 0 {
+            sites.receivers.push(Vec::new());
+            sites.places[index] = sites.receivers.len() as u16;
+        }
+        sites.receivers[usize::from(sites.places[index]) - 1].push(receiver);
+        true
     }
 
     /// Notes the metatable whose handler an operator is about to call.
@@ -143,10 +152,9 @@ impl Vm {
         op.seen |= operands::METAMETHOD;
         let receiver =
             Receiver { layout: 0, is_own: false, metatable: self.heap.metatable_of(owner) };
-        if self.tier.is_enabled() {
-            let seen = op.seen;
-            self.add_receiver(self.running_code(), op, receiver);
-            op.seen = seen;
+        let code = self.running_code();
+        if self.tier.is_enabled() && !code.receivers(code.index_of(op)).contains(&receiver) {
+            self.add_receiver(code, op, receiver);
         }
     }
 
