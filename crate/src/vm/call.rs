@@ -113,7 +113,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn push_frame(&mut self, frame: Frame) {
+    pub(super) fn push_frame(&mut self, frame: Frame) {
         self.cursor.nesting += i32::from(frame.has(COUNTED));
         self.cursor.frame = self.cursor.frame.wrapping_add(1);
         *self.frame() = frame;
@@ -221,8 +221,16 @@ impl Vm {
     pub(super) fn call_from_lua(&mut self, function: *mut Value, count: usize, link: Link) -> Next {
         self.cursor.top = function.wrapping_add(count + 1);
         // SAFETY: it is a register.
-        self.note_callee(unsafe { *function });
-        self.call(count, None, link)
+        let callee = unsafe { *function };
+        self.note_callee(callee);
+        match callee.as_native() {
+            Some(native) if self.cursor.frame.wrapping_add(1) < self.cursor.frames_end => {
+                let results = function as usize - self.frame().base as usize;
+                let result = self.call_native(native, count, results, link);
+                self.or_fail(result)
+            }
+            _ => self.call(count, None, link),
+        }
     }
 
     #[inline(always)]
@@ -320,7 +328,7 @@ impl Vm {
     }
 
     /// Pops the top frame, and gives its caller these results.
-    #[inline]
+    #[inline(always)]
     pub(super) fn leave(&mut self, values: *const Value, count: usize) -> Next {
         let Frame { link, results, .. } = *self.frame();
         let wanted = if link.wanted == OPEN { count } else { link.wanted.into() };
@@ -331,6 +339,12 @@ impl Vm {
         if link.after == After::Plain {
             return Next::Lua;
         }
+        self.resume_caller(link, wanted)
+    }
+
+    /// `count` results have been delivered.
+    #[inline(never)]
+    fn resume_caller(&mut self, link: Link, count: usize) -> Next {
         self.cursor.nesting -= i32::from(link.flags & COUNTED != 0);
         match link.after {
             After::Plain | After::Handler => {}
@@ -340,7 +354,7 @@ impl Vm {
             After::Start => return Next::Start,
             After::Finish => return Next::Finish,
             After::Continue => {
-                self.resumed = Ok(wanted);
+                self.resumed = Ok(count);
                 return Next::Continue;
             }
         }

@@ -162,34 +162,41 @@ impl Vm {
         next
     }
 
+    /// The frames above the top one that compiled code may use, if it may be entered now.
+    #[inline(always)]
+    fn room_for_entry(&mut self) -> Option<i32> {
+        if self.tier.is_running() {
+            return Some(self.tier.room).filter(|_| !self.must_unwind());
+        }
+        self.reserve_frames(MIN_ROOM).ok().filter(|()| !self.is_observed)?;
+        (self.tier.thread, self.tier.moved) = (Some(self.thread), 0);
+        self.heap.has_invalidated = false;
+        let free = self.cursor.frames_end as usize - self.cursor.frame as usize;
+        Some((free / size_of::<Frame>() - 1).min(MAX_ROOM) as i32)
+    }
+
+    /// Runs the top frame in compiled code. Gives a count or [`UNWOUND`].
+    #[inline(always)]
+    fn enter(&mut self, entry: CompiledFn, room: i32) -> i32 {
+        let (frame, base) = (self.cursor.frame, self.frame().base);
+        let outer_room = std::mem::replace(&mut self.tier.room, room.max(0));
+        // SAFETY: the tier compiled `entry` for this frame's function and position.
+        let status = unsafe { self.completing(entry(base, frame, room), base, frame) };
+        self.tier.room = outer_room;
+        if status != UNWOUND {
+            self.cursor.frame = frame;
+        }
+        status
+    }
+
     #[inline]
     fn run_compiled(&mut self, entry: CompiledFn) -> Next {
-        let outer_room = self.tier.room;
-        let room = if self.tier.is_running() {
-            if self.must_unwind() {
-                return Next::Lua;
-            }
-            outer_room - 1
-        } else {
-            if self.reserve_frames(MIN_ROOM).is_err() {
-                return Next::Lua;
-            }
-            (self.tier.thread, self.tier.moved) = (Some(self.thread), 0);
-            self.heap.has_invalidated = false;
-            let free = self.cursor.frames_end as usize - self.cursor.frame as usize;
-            (free / size_of::<Frame>() - 1).min(MAX_ROOM) as i32
-        };
-        let (frame, base) = (self.cursor.frame, self.frame().base);
+        let Some(room) = self.room_for_entry() else { return Next::Lua };
         let origin = self.frame().origin();
-        self.tier.room = room.max(0);
-        // SAFETY: the tier compiled `entry` for this frame's function and position.
-        let count = unsafe { self.completing(entry(base, frame, room), base, frame) };
-        self.tier.room = outer_room;
-        if count == UNWOUND {
-            return self.tier.next;
+        match self.enter(entry, room - 1) {
+            UNWOUND => self.tier.next,
+            count => self.leave(origin, count as usize),
         }
-        self.cursor.frame = frame;
-        self.leave(origin, count as usize)
     }
 
     /// Turns what a compiled function returned into a count or [`UNWOUND`].
@@ -209,25 +216,21 @@ impl Vm {
     /// Otherwise sets `Vm::next`.
     #[inline]
     pub(super) fn call_at_once(&mut self, count: usize, wanted: u8) -> Option<usize> {
-        let (top, room) = (self.cursor.top, self.tier.room);
-        let origin = top.wrapping_sub(count + 1);
+        let origin = self.cursor.top.wrapping_sub(count + 1);
         // SAFETY: the caller put the function there.
-        let ready = self.ready_entry(unsafe { *origin }, top);
-        let Some((code, entry)) = ready
-            .filter(|_| room >= 2 * NATIVE_ROOM && !self.must_unwind() && !self.is_nested_deeply())
-        else {
+        let ready = self
+            .ready_entry(unsafe { *origin }, self.cursor.top)
+            .filter(|_| !self.is_nested_deeply());
+        let room =
+            ready.and_then(|_| self.room_for_entry()).filter(|&room| room >= 2 * NATIVE_ROOM);
+        let Some(((code, entry), room)) = ready.zip(room) else {
             return self.call_the_long_way(count, wanted);
         };
-        let frame = self.cursor.frame.wrapping_add(1);
-        self.cursor.nesting += 1;
-        // SAFETY: `room` counts free frames, and the callee's registers fit.
-        let status = unsafe {
-            let (base, shift) = lay_out_arguments(code, origin, count);
-            let link = Link::new(wanted, After::Continue);
-            frame.write(Frame { link, count: shift, results: origin, base, pc: code.start });
-            self.cursor.frame = frame;
-            self.completing(entry(base, frame, room - NATIVE_ROOM), base, frame)
-        };
+        // SAFETY: the callee's registers fit.
+        let (base, shift) = unsafe { lay_out_arguments(code, origin, count) };
+        let link = Link::new(wanted, After::Continue);
+        self.push_frame(Frame { link, count: shift, results: origin, base, pc: code.start });
+        let status = self.enter(entry, room - NATIVE_ROOM);
         if status == UNWOUND {
             self.next = self.tier.next;
             return None;
@@ -235,7 +238,8 @@ impl Vm {
         let count = if wanted == OPEN { status as usize } else { wanted.into() };
         // SAFETY: results that are wanted have slots.
         (status as usize..count).for_each(|index| unsafe { origin.add(index).write(Value::NIL) });
-        (self.cursor.frame, self.cursor.top) = (frame.wrapping_sub(1), origin.wrapping_add(count));
+        (self.cursor.frame, self.cursor.top) =
+            (self.cursor.frame.wrapping_sub(1), origin.wrapping_add(count));
         self.cursor.nesting -= 1;
         Some(count)
     }
