@@ -1,7 +1,7 @@
 // Times the playground in Chromium, as a user meets it. Each figure is a median.
 import { cpus } from "node:os";
 import { launchChromium } from "../../web/build/chromium.js";
-import { codeLink, linkTo, serveSite } from "../e2e/site.js";
+import { codeLink, linkTo, serveSite, weigh } from "../e2e/site.js";
 
 const ROUNDS = 9;
 
@@ -106,6 +106,19 @@ const stopping = (page) =>
     return (await until(".values")) - start;
   });
 
+async function firstLoad() {
+  const page = await browser.newPage({ serviceWorkers: "block" });
+  const urls = [];
+  page.context().on("request", (request) => urls.push(request.url()));
+  await page.addInitScript(addUntil);
+  await page.goto(site.url);
+  await firstOutput(page);
+  await page.close();
+  const { page: rest, wasm } = weigh(site, urls);
+  const kB = (bytes) => `${Math.round(bytes / 1000)} kB`;
+  return `First load, gzipped: ${kB(wasm + rest)}, of which the wasm is ${kB(wasm)}`;
+}
+
 const fresh = (fragment, measure) => () => median(() => inPage(fragment, measure));
 const typing = (files) => () => inPage(linkTo({ files }), keystrokes);
 const cases = {
@@ -123,6 +136,7 @@ const cases = {
 
 console.log(`Chromium ${browser.version()}, ${cpus()[0]?.model}; median of ${ROUNDS}`);
 try {
+  console.log(await firstLoad());
   for (const [name, measure] of Object.entries(cases)) {
     console.log(`${name.padEnd(40)}${(await measure()).toFixed(0).padStart(6)} ms`);
   }

@@ -1,24 +1,21 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "vitest";
 import { eventually, usePlayground } from "./playground.js";
+import { weigh } from "./site.js";
 
 const { visit, newProfile, site } = usePlayground();
 
 const phone = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
-test("a first visit asks only its own folder, for at most 500 kB gzipped", async () => {
+test("a first visit asks only its own folder, for at most 215 kB gzipped besides the wasm", async () => {
   const profile = await newProfile();
   const urls = new Set();
   profile.on("request", (request) => urls.add(request.url()));
   await (await visit("", profile)).run();
   expect([...urls].filter((url) => !url.startsWith(site().url))).toEqual([]);
-  const paths = [...urls].map((url) => url.slice(site().url.length) || "index.html");
-  expect(paths.some((path) => path.endsWith(".wasm"))).toBe(true);
-  const sizes = paths.map((path) => gzipSync(readFileSync(join(site().folder, path))).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(500_000);
+  const { page, wasm } = weigh(site(), urls);
+  expect(wasm).toBeGreaterThan(0);
+  expect(page).toBeLessThanOrEqual(215_000);
 });
 
 test("after one visit, the page and its lessons work offline", async () => {

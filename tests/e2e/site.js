@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { deflateRawSync } from "node:zlib";
+import { deflateRawSync, gzipSync } from "node:zlib";
 import { preview } from "vite";
 import { root } from "../../web/build/run.js";
 
@@ -36,3 +36,13 @@ export const codeLink = (source) => `#code=${encodeURIComponent(source)}`;
 /** A link as docs/formats.md describes it, made without the page's own code. */
 export const linkTo = (fields) =>
   `#v1.${deflateRawSync(JSON.stringify(fields)).toString("base64url")}`;
+
+/** The gzipped bytes of the files at these addresses: of the wasm, and of the rest. */
+export function weigh(site, urls) {
+  const bytes = { wasm: 0, page: 0 };
+  for (const url of new Set(urls)) {
+    const path = join(site.folder, url.slice(site.url.length) || "index.html");
+    bytes[path.endsWith(".wasm") ? "wasm" : "page"] += gzipSync(readFileSync(path)).length;
+  }
+  return bytes;
+}

@@ -1,8 +1,8 @@
 import type { ComponentType, JSX } from "preact";
-import { CompiledPanel } from "./compiled/panel.tsx";
 import { Console } from "./console/console.tsx";
 import { consoleInFront, narrow, type PanelId, panel } from "./state/view.ts";
 import { stepperPanels } from "./stepper/index.tsx";
+import { lazy } from "./ui/lazy.tsx";
 import { type Tab, Tabs } from "./ui/tabs.tsx";
 
 export interface Panel {
@@ -14,7 +14,11 @@ export interface Panel {
 
 const panels: readonly Panel[] = [
   ...stepperPanels,
-  { id: "compiled", title: "Compiled", View: CompiledPanel },
+  {
+    id: "compiled",
+    title: "Compiled",
+    View: lazy(async () => (await import("./compiled/panel.tsx")).CompiledPanel),
+  },
 ];
 
 function select(id: PanelId | "console"): void {

@@ -1,5 +1,4 @@
-import monoLicence from "@fontsource/jetbrains-mono/LICENSE?url";
-import textLicence from "@fontsource-variable/figtree/LICENSE?url";
+import fontLicence from "@fontsource-variable/figtree/LICENSE?url";
 import type { JSX } from "preact";
 import { Dialog } from "../ui/dialog.tsx";
 
@@ -48,12 +47,8 @@ export function HelpDialog(): JSX.Element {
           libraries
         </a>
         ,{" "}
-        <a href={textLicence} download="Figtree.txt">
+        <a href={fontLicence} download="Figtree.txt">
           Figtree
-        </a>
-        ,{" "}
-        <a href={monoLicence} download="JetBrains Mono.txt">
-          JetBrains Mono
         </a>
         .
       </p>
