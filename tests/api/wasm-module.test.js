@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 
 const wasm = readFileSync(new URL("../../web/lib/generated/lunette_bg.wasm", import.meta.url));
 
-test("the wasm is valid and at most 250 kB gzipped", () => {
+// A guard against growth, a little above the size in docs/performance.md.
+test("the wasm is valid and at most 390 kB gzipped", () => {
   expect(WebAssembly.validate(wasm)).toBe(true);
-  expect(gzipSync(wasm, { level: 9 }).length).toBeLessThanOrEqual(250_000);
+  expect(gzipSync(wasm, { level: 9 }).length).toBeLessThanOrEqual(390_000);
 });

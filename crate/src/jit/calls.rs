@@ -7,7 +7,7 @@ use super::module::helper;
 use super::state::{Open, Types};
 use crate::bytecode::{OPEN, Opcode};
 use crate::heap::{Closure, Event, Native, Tag, Value};
-use crate::vm::feedback::callee;
+use crate::vm::feedback::{callee, operands};
 use crate::vm::{After, CodeRef, ExitReason, Frame, Intrinsic, Link, Linkage};
 
 /// How many of a method's usual functions each get a call of their own.
@@ -152,22 +152,17 @@ impl Emitter<'_> {
         self.call_out(site);
     }
 
-    /// Makes a call of a known table a call of its `__call` function.
+    /// Makes a call of a table a call of its usual `__call` function.
     fn insert_call_handler(&mut self, site: &mut CallSite) -> bool {
-        let table = self.peek(site.origin).constant().and_then(Value::as_table);
-        let Some((table, end)) = table.zip(site.end).filter(|_| !site.is_tail) else {
+        let is_object = self.peek(site.origin).is(Types::TABLE)
+            || (site.is_own && self.seen() & !operands::METAMETHOD == callee::OBJECT);
+        let Some(end) = site.end.filter(|_| is_object && site.is_own && !site.is_tail) else {
             return false;
         };
-        let metatable = self.vm.heap.assume_metatable(table, &self.validity);
-        let handler = metatable.and_then(|it| self.assume_handler(it, Event::Call));
-        let Some(closure) = handler.and_then(Value::as_closure) else { return false };
+        let Some(handler) = self.usual_handler(Event::Call, [site.origin; 2]) else { return false };
         let shifted = CallSite { end: Some(end + 1), is_own: false, ..*site };
-        // A frame that is not inlined would not know that it had been called this way.
-        if !self.is_worth_inlining(closure.code(), &shifted) {
-            return false;
-        }
+        self.reach(end + 1);
         (site.origin..end).rev().for_each(|slot| self.copy(slot, slot + 1));
-        let handler = self.constant(closure.into());
         self.write(site.origin, handler);
         *site = shifted;
         site.linkage.link.indirections = 1;

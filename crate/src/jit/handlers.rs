@@ -5,7 +5,8 @@ use super::emitter::Emitter;
 use super::module::helper;
 use super::registers::{Address, PLAIN};
 use super::state::{Operand, Types};
-use crate::heap::{Event, Tag};
+use crate::heap::{Event, Tag, Value};
+use crate::vm::feedback::access;
 use crate::vm::{After, Link, Linkage};
 
 impl Emitter<'_> {
@@ -34,7 +35,7 @@ impl Emitter<'_> {
     }
 
     /// The handler that the operands' usual metatable has, after exits unless it is theirs.
-    fn usual_handler(&mut self, event: Event, slots: [usize; 2]) -> Option<Operand> {
+    pub fn usual_handler(&mut self, event: Event, slots: [usize; 2]) -> Option<Operand> {
         let scope = self.scope();
         let receivers = scope.code.receivers(scope.pc).to_vec();
         let is_bare = |it: Operand| it.is(Types::NUMBER);
@@ -45,6 +46,12 @@ impl Emitter<'_> {
                 slots[0]
             };
         let known = self.peek(owner);
+        if let Some(table) = known.constant().and_then(Value::as_table)
+            && let Some(metatable) = self.vm.heap.assume_metatable(table, &self.validity)
+        {
+            let handler = self.assume_handler(metatable, event).filter(|it| it.is_function())?;
+            return Some(self.constant(handler));
+        }
         let metatable = match (known.facts.metatable, &receivers[..]) {
             (Some(metatable), _) => metatable,
             (None, [receiver]) if self.may_guess() && known.may_be(Types::TABLE) => {
@@ -112,12 +119,36 @@ impl Emitter<'_> {
 
     /// A read that may end at an `__index` function.
     pub fn index_by_handler(&mut self, object: usize, key: usize, target: usize) {
-        self.access_by_handler(&[object, key], Some(target));
+        match self.handler_for_absent(Event::Index, object, key) {
+            Some(handler) => {
+                _ = self.call_handler(handler, &[object, key], After::Handler, Some(target))
+            }
+            None => self.access_by_handler(&[object, key], Some(target)),
+        }
     }
 
     /// A write that may end at a `__newindex` function.
     pub fn store_by_handler(&mut self, object: usize, key: usize, value: usize) {
-        self.access_by_handler(&[object, key, value], None);
+        match self.handler_for_absent(Event::NewIndex, object, key) {
+            Some(handler) => {
+                _ = self.call_handler(handler, &[object, key, value], After::Handler, None)
+            }
+            None => self.access_by_handler(&[object, key, value], None),
+        }
+    }
+
+    /// The usual handler, if the instruction has met just one shape, which lacks its name.
+    fn handler_for_absent(&mut self, event: Event, object: usize, key: usize) -> Option<Operand> {
+        let name = self.peek(key).constant()?.as_string().filter(|name| name.is_short())?;
+        let &[receiver] = self.scope().code.receivers(self.scope().pc) else { return None };
+        let shape =
+            self.vm.heap.shape(receiver.layout).filter(|shape| shape.find(name).is_none())?;
+        if !self.may_guess() || self.op().seen != access::ABSENT | access::METAMETHOD {
+            return None;
+        }
+        let handler = self.usual_handler(event, [object; 2])?;
+        self.expect_layout(object, shape.id);
+        Some(handler)
     }
 
     /// The runtime does the access, or puts a handler in front of the arguments for it.

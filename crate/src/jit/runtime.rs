@@ -394,7 +394,6 @@ pub unsafe extern "C" fn finish_call(
 }
 
 /// Gives what the caller is to return: `exit`, if the interpreter has to make the call.
-#[expect(clippy::too_many_arguments)]
 pub unsafe extern "C" fn tail_call(
     vm: &mut Vm,
     arguments: *mut Value,

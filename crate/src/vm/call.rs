@@ -242,6 +242,7 @@ impl Vm {
             self.note_native_callee(op, native);
         } else {
             op.seen |= feedback::callee::OBJECT;
+            self.note_handler_of(op, function);
         }
     }
 

@@ -148,6 +148,7 @@ impl Vm {
     }
 
     /// Notes the metatable whose handler an operator is about to call.
+    #[inline(never)]
     pub(super) fn note_handler_of(&mut self, op: &mut Op, owner: Value) {
         op.seen |= operands::METAMETHOD;
         let receiver =
