@@ -62,7 +62,7 @@ impl Heap {
     }
 
     /// The metatable's own field for an event.
-    #[inline]
+    #[inline(always)]
     pub fn handler(&self, metatable: Table, event: Event) -> Value {
         if event.bit() != 0 && metatable.events() & event.bit() == 0 {
             return Value::NIL;

@@ -4,8 +4,8 @@
 use super::error::Fault;
 use super::frame_flag::{COUNTED, FRESH, HIDDEN, NATIVE, TAIL};
 use super::{
-    After, Call, CodeRef, Error, Flow, Frame, Link, NativeFn, Next, Outcome, Question, Result, Vm,
-    feedback,
+    After, Call, CodeRef, Error, Flow, Frame, Link, NativeFn, Next, Op, Outcome, Question, Result,
+    Vm, feedback,
 };
 use crate::Version;
 use crate::bytecode::OPEN;
@@ -38,6 +38,13 @@ pub unsafe fn adjust(source: *const Value, count: usize, target: *mut Value, wan
     }
 }
 
+/// Gives nil to the parameters that the `count` arguments after `origin` leave out.
+#[inline(always)]
+pub(super) unsafe fn pad_arguments(code: CodeRef, origin: *mut Value, count: usize) {
+    (count..code.parameters.into())
+        .for_each(|index| unsafe { origin.add(1 + index).write(Value::NIL) });
+}
+
 /// Makes parameters of the arguments that follow `origin`. Gives the frame's base and `count`.
 #[inline(always)]
 pub(super) unsafe fn lay_out_arguments(
@@ -47,7 +54,7 @@ pub(super) unsafe fn lay_out_arguments(
 ) -> (*mut Value, u32) {
     let parameters = usize::from(code.parameters);
     unsafe {
-        (count..parameters).for_each(|index| origin.add(1 + index).write(Value::NIL));
+        pad_arguments(code, origin, count);
         if !code.is_vararg {
             return (origin.add(1), 0);
         }
@@ -214,6 +221,27 @@ impl Vm {
         )?;
         *self.frame() = Frame { results: old.results, ..frame };
         Ok(self.start_lua(closure))
+    }
+
+    /// Charges for the usual kind of call: of linked, cold code with no varargs, whose registers fit
+    /// from `base`. For any other it gives `None`, and does nothing.
+    #[inline(always)]
+    pub(super) fn admit_callee(
+        &mut self,
+        op: &mut Op,
+        function: Value,
+        base: *mut Value,
+    ) -> Option<CodeRef> {
+        let mut code = function.as_closure()?.code();
+        let fuel = self.heap.fuel.left - code.cost;
+        let fits = base.wrapping_byte_add(code.frame_size) <= self.cursor.stack_end;
+        if code.heat <= 0 || fuel < 0 || code.is_vararg || !fits {
+            return None;
+        }
+        code.heat -= 1;
+        self.heap.fuel.left = fuel;
+        self.note_lua_callee(op, code);
+        Some(code)
     }
 
     /// Runs a `Call` or an `IterCall` that the interpreter's own path did not take.

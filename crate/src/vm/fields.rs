@@ -12,7 +12,7 @@ const MAX_QUICK_CHAIN: usize = 16;
 
 impl Vm {
     /// Follows `__index` tables from a metatable.
-    #[inline]
+    #[inline(always)]
     pub fn inherited(
         &self,
         mut metatable: Option<Table>,
@@ -40,18 +40,13 @@ impl Vm {
             .is_none_or(|metatable| self.heap.handler(metatable, Event::NewIndex).is_nil())
     }
 
-    /// Points the op's cache at a slot. The first shape is remembered by the cache alone.
-    #[inline]
+    /// Points the op's cache at a slot. The latest shape is remembered by the cache alone.
+    #[inline(always)]
     fn cache_slot(&mut self, code: CodeRef, op: &mut Op, table: Table, slot: &Slot) {
         if op.seen & access::DIRECT != 0 && self.heap.shape(op.small()).is_some() {
             self.note_own(code, op, op.small());
         }
-        if table.shape.is_none() {
-            op.seen |= access::HASHED;
-        } else if op.seen != 0 {
-            self.note_own(code, op, table.layout);
-        }
-        op.seen |= access::DIRECT;
+        op.seen |= access::DIRECT | if table.shape.is_none() { access::HASHED } else { 0 };
         if let Some((layout, offset)) = table.locate(&mut self.heap, slot) {
             op.set_small(layout);
             op.c = offset;

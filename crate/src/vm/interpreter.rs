@@ -4,9 +4,10 @@
 //! a frame's registers are reserved before it runs. Nothing is assumed of what a register holds.
 #![allow(unsafe_code)]
 
-use super::call::{adjust, move_down};
+use super::call::{adjust, move_down, pad_arguments};
 use super::feedback::{access, operands};
 use super::fields::keyed_feedback;
+use super::frame_flag::TAIL;
 use super::loops::{iterate_in_line, last_integer};
 use super::{After, Error, Frame, Link, Next, Op, Template, Vm};
 use crate::bytecode::{OPEN, Opcode};
@@ -471,6 +472,12 @@ impl Vm {
                     {
                         op.seen |= operands::STRINGS;
                         jump_if!((x == y) == (op.c != 0))
+                    } else if !STEP
+                        && let (Some(x), Some(y)) = (left.as_table(), right.as_table())
+                        && (x == y || x.metatable.or(y.metatable).is_none())
+                    {
+                        op.seen |= operands::TABLES;
+                        jump_if!((x == y) == (op.c != 0))
                     }
                     slowly!(self.compare_slowly(Event::Eq, left, right))
                 }
@@ -567,34 +574,35 @@ impl Vm {
                     let (function, arguments) = (at!(op.a), at!(op.a, 1));
                     let count = count_from!(arguments, op.b);
                     let link = Link::new(op.c as u8, After::Plain);
-                    if !STEP && let Some(closure) = get!(op.a).as_closure() {
-                        let mut code = closure.code();
-                        let (frame, fuel) =
-                            (self.cursor.frame.wrapping_add(1), self.heap.fuel.left - code.cost);
-                        if code.heat > 0
-                            && fuel >= 0
-                            && !code.is_vararg
-                            && frame < self.cursor.frames_end
-                            && arguments.wrapping_byte_add(code.frame_size) <= self.cursor.stack_end
-                        {
-                            self.note_lua_callee(op, code);
-                            code.heat -= 1;
-                            self.heap.fuel.left = fuel;
-                            (count..code.parameters.into())
-                                .for_each(|index| set!(op.a, 1 + index => Value::NIL));
-                            self.frame().pc = pc;
-                            (pc, base) = (code.start, arguments);
-                            unsafe {
-                                frame.write(Frame { link, count: 0, results: function, base, pc })
-                            };
-                            self.cursor.frame = frame;
-                            next!()
-                        }
+                    let frame = self.cursor.frame.wrapping_add(1);
+                    if !STEP
+                        && frame < self.cursor.frames_end
+                        && let Some(code) = self.admit_callee(op, get!(op.a), arguments)
+                    {
+                        unsafe { pad_arguments(code, function, count) };
+                        self.frame().pc = pc;
+                        (pc, base) = (code.start, arguments);
+                        unsafe {
+                            frame.write(Frame { link, count: 0, results: function, base, pc })
+                        };
+                        self.cursor.frame = frame;
+                        next!()
                     }
                     slowly!(self.call_from_lua(function, count, link))
                 }
                 Opcode::TailCall => {
                     let count = count_from!(at!(op.a, 1), op.b);
+                    let frame = self.frame();
+                    if !STEP
+                        && frame.count == 0
+                        && let Some(code) = self.admit_callee(op, get!(op.a), base)
+                    {
+                        unsafe { move_down(at!(op.a), base.sub(1), count + 1) };
+                        unsafe { pad_arguments(code, base.sub(1), count) };
+                        (frame.link.flags, frame.link.indirections) = (frame.link.flags | TAIL, 0);
+                        pc = code.start;
+                        next!()
+                    }
                     self.cursor.top = at!(op.a, 1 + count);
                     trying!({
                         self.note_callee(get!(op.a));
