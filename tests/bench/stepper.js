@@ -24,7 +24,12 @@ const programs = {
       position = position + new(1, 2)
       size = position:size()
     end`,
-  "growing heap": `local rows, index = {}, {}
+  "100,000 rows": `local rows, count = {}, 0
+    while true do
+      count = count + 1
+      rows[count % 100000 + 1] = { id = count, name = "row " .. count }
+    end`,
+  "500,000 rows, indexed": `local rows, index = {}, {}
     while true do
       local row = { id = #rows + 1, name = "row " .. #rows }
       rows[row.id], index[row.name] = row, row

@@ -10,3 +10,11 @@ describe.each(["interpreter", "jit", "compile", "exits"])("%s", (configuration) 
     expect(judge(script, await runPackage(options, script.source))).toBe("");
   });
 });
+
+// The others take millions of steps.
+const isShort = ({ name }) => !/^(jit|limits|collector|library)\/|tail-calls/.test(name);
+
+test.each(scripts.filter(isShort))("trace $name under $version", async (script) => {
+  const options = { ...configurations.trace, version: script.version };
+  expect(judge(script, await runPackage(options, script.source))).toBe("");
+});

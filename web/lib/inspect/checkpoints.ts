@@ -27,6 +27,8 @@ function isSame(page: Int32Array, memory: Int32Array, start: number): boolean {
 export class Checkpoints<Place extends { ticks: number }> {
   readonly #all: Checkpoint<Place>[] = [];
   readonly #spare: Page[] = [];
+  /** Its own use keeps it from ever being spare. */
+  readonly #blank: Page = { words: new Int32Array(PAGE_WORDS), users: 1 };
   #bytes = 0;
 
   latest(test: (place: Place) => boolean): Checkpoint<Place> {
@@ -41,9 +43,7 @@ export class Checkpoints<Place extends { ticks: number }> {
     for (let start = 0; start < memory.length; start += PAGE_WORDS) {
       let page = earlier[pages.length];
       if (!page || !isSame(page.words, memory, start)) {
-        page = this.#spare.pop() ?? { words: new Int32Array(PAGE_WORDS), users: 0 };
-        page.words.set(memory.subarray(start, start + PAGE_WORDS));
-        this.#bytes += PAGE_BYTES;
+        page = isSame(this.#blank.words, memory, start) ? this.#blank : this.#copy(memory, start);
       }
       page.users++;
       pages.push(page);
@@ -58,6 +58,13 @@ export class Checkpoints<Place extends { ticks: number }> {
   /** `memory` starts where the one that was saved did. */
   restore({ pages }: Checkpoint<Place>, memory: Int32Array): void {
     for (const [index, { words }] of pages.entries()) memory.set(words, index * PAGE_WORDS);
+  }
+
+  #copy(memory: Int32Array, start: number): Page {
+    const page = this.#spare.pop() ?? { words: new Int32Array(PAGE_WORDS), users: 0 };
+    page.words.set(memory.subarray(start, start + PAGE_WORDS));
+    this.#bytes += PAGE_BYTES;
+    return page;
   }
 
   /** Gaps may widen with their distance from `focus`, where the reader is. */

@@ -115,15 +115,20 @@ export class Replay {
       this.#sinceCheckpointMs += performance.now() - start;
       // After any other reply, an answer is waiting outside the memory.
       const isSelfContained = reply === Reply.observed || reply === Reply.outOfFuel;
-      if (isSelfContained && !this.#isOver) this.#saveIfDue();
+      if (isSelfContained && !this.#isOver) this.#saveIfDue(tick);
     }
   }
 
-  #saveIfDue(): void {
+  /** The slower saving is, the rarer; but Back needs a checkpoint not far before the target. */
+  #saveIfDue(target: number): void {
     const { ticks } = this.#place;
     const gap = ticks - this.#checkpoints.latest((place) => place.ticks <= ticks).place.ticks;
-    const patience = gap >= 2 * STRIDE ? CHECKPOINT_MS : 10 * CHECKPOINT_MS;
-    if (this.#sinceCheckpointMs > Math.max(patience, this.#savingMs)) this.#save();
+    const isApproaching = Math.floor((target - ticks) / STRIDE) === 2;
+    const patience = Math.max(
+      gap >= 2 * STRIDE ? CHECKPOINT_MS : 10 * CHECKPOINT_MS,
+      isApproaching ? 0 : 2 * this.#savingMs,
+    );
+    if (this.#sinceCheckpointMs > patience) this.#save();
   }
 
   #lastingMemory(): { start: number; end: number } {
