@@ -2,8 +2,8 @@
 
 const PAGE_WORDS = 2048;
 const PAGE_BYTES = PAGE_WORDS * 4;
-/** Past this, checkpoints far from the latest one give way. */
-const BUDGET_BYTES = 48 << 20;
+/** Past this, checkpoints give way to the newest, which is kept whatever its size. */
+const BUDGET_BYTES = 88 << 20;
 
 interface Page {
   words: Int32Array;
@@ -30,6 +30,7 @@ export class Checkpoints<Place extends { ticks: number }> {
   /** Its own use keeps it from ever being spare. */
   readonly #blank: Page = { words: new Int32Array(PAGE_WORDS), users: 1 };
   #bytes = 0;
+  #furthest = 0;
 
   latest(test: (place: Place) => boolean): Checkpoint<Place> {
     return this.#all.findLast(({ place }) => test(place)) ?? (this.#all[0] as Checkpoint<Place>);
@@ -39,20 +40,21 @@ export class Checkpoints<Place extends { ticks: number }> {
   save(place: Place, memory: Int32Array): void {
     const position = this.#all.findLastIndex((other) => other.place.ticks <= place.ticks) + 1;
     const earlier = this.#all[position - 1]?.pages ?? [];
-    const pages: Page[] = [];
-    for (let start = 0; start < memory.length; start += PAGE_WORDS) {
-      let page = earlier[pages.length];
-      if (!page || !isSame(page.words, memory, start)) {
-        page = isSame(this.#blank.words, memory, start) ? this.#blank : this.#copy(memory, start);
-      }
-      page.users++;
-      pages.push(page);
+    const shared = Array.from({ length: memory.length / PAGE_WORDS }, (_, index) =>
+      [earlier[index], this.#blank].find(
+        (page) => page && isSame(page.words, memory, index * PAGE_WORDS),
+      ),
+    );
+    let needed = 0;
+    for (const page of shared) {
+      if (page) page.users++;
+      else needed += PAGE_BYTES;
     }
-    this.#all.splice(position, 0, { place, pages });
-    // A large heap needs room for itself before any is spent on its history.
-    while (this.#bytes > BUDGET_BYTES + memory.byteLength && this.#all.length > 3) {
-      this.#dropOne(place.ticks);
-    }
+    const checkpoint: Checkpoint<Place> = { place, pages: [] };
+    this.#all.splice(position, 0, checkpoint);
+    this.#furthest = Math.max(this.#furthest, place.ticks);
+    while (this.#bytes + needed > BUDGET_BYTES && this.#all.length > 2) this.#dropOne(checkpoint);
+    checkpoint.pages = shared.map((page, index) => page ?? this.#copy(memory, index * PAGE_WORDS));
   }
 
   /** `memory` starts where the one that was saved did. */
@@ -63,18 +65,19 @@ export class Checkpoints<Place extends { ticks: number }> {
   #copy(memory: Int32Array, start: number): Page {
     const page = this.#spare.pop() ?? { words: new Int32Array(PAGE_WORDS), users: 0 };
     page.words.set(memory.subarray(start, start + PAGE_WORDS));
+    page.users = 1;
     this.#bytes += PAGE_BYTES;
     return page;
   }
 
   /** Gaps may widen with their distance from `focus`, where the reader is. */
-  #dropOne(focus: number): void {
-    const ticksAt = (index: number) => this.#all[index]?.place.ticks ?? 0;
-    let [chosen, least] = [1, Number.POSITIVE_INFINITY];
-    for (let index = 1; index < this.#all.length - 1; index++) {
+  #dropOne(focus: Checkpoint<Place>): void {
+    const ticksAt = (index: number) => this.#all[index]?.place.ticks ?? this.#furthest;
+    let [chosen, least] = [0, Number.POSITIVE_INFINITY];
+    for (let index = 1; index < this.#all.length; index++) {
       const gap = ticksAt(index + 1) - ticksAt(index - 1);
-      const loss = gap / Math.sqrt(Math.abs(focus - ticksAt(index)));
-      if (loss < least) [chosen, least] = [index, loss];
+      const loss = gap / (1 + Math.abs(focus.place.ticks - ticksAt(index))) ** 0.25;
+      if (this.#all[index] !== focus && loss < least) [chosen, least] = [index, loss];
     }
     for (const page of this.#all.splice(chosen, 1)[0]?.pages ?? []) {
       if (--page.users > 0) continue;
