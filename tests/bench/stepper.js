@@ -45,10 +45,12 @@ const programs = {
     end`,
 };
 
+/** The whole process's CPU time, which other work on the machine hardly changes. */
 function time(work) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   work();
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 /** What a viewer needs for a step: its sentence, the frames, and the first page of each table. */
@@ -106,7 +108,9 @@ if (name) {
 } else {
   const inChild = (program) =>
     JSON.parse(execFileSync(process.execPath, [fileURLToPath(import.meta.url), program]));
-  console.log(`Node ${process.version}. Milliseconds; a pair is the median and the worst.`);
+  console.log(
+    `Node ${process.version}. Milliseconds of CPU time; a pair is the median and the worst.`,
+  );
   console.table(
     Object.fromEntries(Object.keys(programs).map((program) => [program, inChild(program)])),
   );

@@ -189,6 +189,7 @@ impl Tracer {
     fn before_instruction(&mut self, vm: &mut Vm, code: CodeRef, pc: usize) {
         let site = self.function(vm, code).sites[pc];
         let (depth, lines) = (self.depth(vm), &code.prototype.lines);
+        let instruction = code.prototype.code[pc];
         if site.follows_binding {
             name_locals(vm, code, pc, depth);
         }
@@ -199,11 +200,15 @@ impl Tracer {
         }
         if let Some(&line) = lines.get(pc).filter(|&&line| line != 0) {
             if pc < self.last.1 || line != self.last.2 {
-                self.begin_at(vm, Kind::Line, 0, Some((code, pc)), Some(line)).end_object();
+                let out = self.begin_at(vm, Kind::Line, 0, Some((code, pc)), Some(line));
+                if instruction.opcode == Opcode::Closure {
+                    let function = &code.prototype.functions[instruction.k as usize];
+                    out.number("defines", function.first_line as usize);
+                }
+                out.end_object();
             }
             self.last = (depth, pc + 1, line);
         }
-        let instruction = code.prototype.code[pc];
         if let Some(binding) = site.environment {
             self.access_global(vm, code, pc, binding);
         }

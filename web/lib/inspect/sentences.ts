@@ -88,6 +88,9 @@ function required(step: RequireStep): string {
 function clause(step: Step, source: string): string {
   switch (step.kind) {
     case "line": {
+      if (step.defines && step.defines < step.line) {
+        return `Lua makes the function on lines ${step.defines} to ${step.line}, whose body does not run yet`;
+      }
       const text = shorten(source.slice(step.span.start, step.span.end), 70);
       return `Next is line ${step.line}${text && `: ${code(text)}`}`;
     }

@@ -145,6 +145,8 @@ interface Common extends Outline {
 
 export interface LineStep extends Common {
   kind: "line";
+  /** The first line of a function that is made here. Lua does that on its last line. */
+  defines?: number;
 }
 
 export interface CallStep extends Common {

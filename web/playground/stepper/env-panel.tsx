@@ -106,16 +106,15 @@ export function EnvPanel(): JSX.Element {
   const [current, { file, offset }] = [view.value, cursor.value];
   const uses = output?.names.filter(({ access }) => access !== "declare") ?? [];
   const choose = (place: number) => setChosen(uses[place]?.span.start);
-  const chooseAt = (position: number) => {
-    const place = uses.findIndex(({ span }) => span.start <= position && position <= span.end);
-    if (place >= 0) choose(place);
-  };
   useEffect(() => {
-    if (file === output?.file) chooseAt(offset);
+    const place = uses.findIndex(({ span }) => span.start <= offset && offset <= span.end);
+    if (file === output?.file && place >= 0) choose(place);
   }, [offset, output]);
   useEffect(() => {
-    if (current?.step.kind === "env" && current.tab === output?.file)
-      chooseAt(current.step.span.start);
+    if (!current || current.tab !== output?.file) return;
+    const { start, end } = current.step.span;
+    const place = uses.findIndex(({ span }) => span.start >= start && span.end <= end);
+    if (place >= 0) choose(place);
   }, [current, output]);
   useEffect(
     () => () => {

@@ -79,8 +79,8 @@ export function Rewritten({ output, selected, line, onSelect }: Props): JSX.Elem
   const [start, end] = [starts[first] ?? 0, starts[last] ?? text.length];
   const marks = useMemo(() => marksOf(output, start, end), [output, start, end]);
   const list = useRef<HTMLDivElement>(null);
-  useEffect(() => reveal(list.current, ".at-line"), [line]);
   useEffect(() => reveal(list.current, ".selected"), [selected?.span.start]);
+  useEffect(() => reveal(list.current, ".at-line"), [line, output.file]);
 
   const rows: ComponentChildren[][] = [[]];
   const add = (piece: string, classes?: string) => {

@@ -47,7 +47,7 @@ interface Outcome {
 
 function cycleOutcome({ cycle, event, remedy }: MetaStep): string {
   if (cycle === "tables")
-    return `No function is involved: each \`${event}\` is a table. Lua gives up after 2,000 hops, with "'${event}' chain too long".`;
+    return `No function is involved: each \`${event}\` is a table. Lua gives up after 2,000 hops, with the error \`'${event}' chain too long\`.`;
   const cause = `The handler does the very thing that calls it, so unless something changes it ends in a stack overflow.`;
   return `${cause} ${remedy ? `Use \`${remedy}\` inside it, which asks no metatable.` : "Inside it, work on the object's fields and not on the object."}`;
 }
