@@ -138,7 +138,7 @@ test("breakpoints, over, out and the timeline work by keyboard, and tables go ba
   expect(await key("F7")).toContain("add ends");
   await bar.getByRole("slider").press("Home");
   await eventually(sentence).toContain("line 1");
-  expect(await key("ArrowRight")).toContain("line 4");
+  expect(await key("ArrowRight")).toContain("lines 2 to 4");
 });
 
 test("the filter hides kinds of step, and shows routine ones", async () => {
