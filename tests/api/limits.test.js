@@ -164,3 +164,16 @@ describe("the memory limit", () => {
     lua.globals.set("b", large);
   });
 });
+
+test("calls that are compiled in place still count towards the instruction limit", async () => {
+  const source = `turns = 0
+    local function mix(x) return ${"(x * 3 + 1) % 7 + ".repeat(8)} x end
+    while true do turns = mix(turns) * 0 + turns + 1 end`;
+  const turns = [];
+  for (const jit of [false, true]) {
+    const lua = await open({ jit });
+    await expect(lua.run(source, { instructions: 2e7 })).rejects.toThrow("instruction");
+    turns.push(lua.globals.get("turns"));
+  }
+  expect(turns[1]).toBeLessThan(turns[0] * 1.5);
+});

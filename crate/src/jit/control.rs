@@ -103,7 +103,9 @@ impl Emitter<'_> {
             head: Some(self.state.clone()),
             edges: Vec::new(),
         });
+        let outer_cost = std::mem::take(&mut self.inlined_cost);
         self.range(head, end, true);
+        self.inlined_cost = outer_cost;
         self.labels.pop();
         self.out().end();
     }
@@ -210,7 +212,7 @@ impl Emitter<'_> {
 
     /// Lets the interpreter run a back edge, and so reach a safe point, once fuel runs out.
     pub fn spend_loop_fuel(&mut self) {
-        self.spend_fuel(self.op().c.into());
+        self.spend_fuel(i32::from(self.op().c) + self.inlined_cost);
         self.out().i32_const(0).i32_lt_s();
         self.exit_for(ExitReason::Planned);
     }

@@ -105,6 +105,8 @@ pub struct Emitter<'a> {
     pub slots: usize,
     pub frames: usize,
     pub inlined: usize,
+    /// The fuel for the calls inlined in the innermost loop, or outside any. Its check spends it.
+    pub inlined_cost: i32,
     /// The functions being inlined, those that tail calls have replaced included.
     pub nesting: Vec<CodeRef>,
     /// Where the results start, for a label that calls with open results lead to.
@@ -178,6 +180,7 @@ impl<'a> Emitter<'a> {
             slots: 1 + usize::from(request.code.prototype.registers),
             frames: 0,
             inlined: 0,
+            inlined_cost: 0,
             nesting: Vec::new(),
             list_start: 0,
             helpers: Vec::new(),

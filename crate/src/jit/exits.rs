@@ -135,7 +135,7 @@ impl Emitter<'_> {
         let frames = self.frames as i32 + NATIVE_ROOM;
         self.out().local_get(ROOM).i32_const(frames).i32_sub();
         if self.request.start.is_none() {
-            self.spend_fuel(self.request.code.cost);
+            self.spend_fuel(self.request.code.cost + self.inlined_cost);
             self.out().i32_or();
         }
         let (validity, size) = (self.validity.as_ptr() as usize, (self.slots * VALUE) as i32);

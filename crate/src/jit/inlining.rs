@@ -100,6 +100,7 @@ impl Emitter<'_> {
             replaced.as_ref().map_or_else(|| Some(self.open_label(None)), |it| it.return_label);
         self.embed(code.object());
         self.inlined += code.ops().len();
+        self.inlined_cost += code.cost;
         self.nesting.push(code);
         self.scopes.push(Scope {
             code,
