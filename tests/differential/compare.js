@@ -29,7 +29,8 @@ function firstMismatch(expected, actual) {
 }
 
 /** Tracing, and collecting at every allocation, are too slow for long loops. */
-export const defaultHot = (subject) => (subject === "trace" || subject === "collect" ? 12 : 1500);
+const turns = { trace: 12, collect: 12, early: 200, "early-exits": 200, "early-collect": 60 };
+export const defaultHot = (subject) => turns[subject] ?? 1500;
 
 /** Yields { seed, report } for each program; the report is text if the two sides differ. */
 export async function* compare({ reference, subject, version, seed, count, ...options }) {

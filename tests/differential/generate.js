@@ -1,6 +1,7 @@
 import { stored } from "./expressions.js";
 import { createRandom } from "./random.js";
 import { Scope } from "./scope.js";
+import { generateShifting } from "./shifting.js";
 import { statements } from "./statements.js";
 
 // Sums do not depend on order, so even a pure function may add to `seen`.
@@ -27,6 +28,7 @@ function Derived:get(n) return Base.get(self, n) - self.y end`.split("\n");
 
 /** The statements of the program that a seed stands for. harness.lua gives it its globals. */
 export function generate(seed, version) {
+  if (seed % 2 === 0) return generateShifting(createRandom(seed));
   const scope = new Scope(createRandom(seed), version);
   const start = ["integer", "float", "number", "string", "list", "object"].map((type) => {
     const value = stored(scope, type, 1);

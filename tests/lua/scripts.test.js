@@ -4,7 +4,9 @@ import { findScripts, judge } from "./script.js";
 
 const scripts = findScripts();
 
-describe.each(["interpreter", "jit", "compile", "exits"])("%s", (configuration) => {
+const ways = ["interpreter", "jit", "compile", "exits", "early", "early-exits"];
+
+describe.each(ways)("%s", (configuration) => {
   test.each(scripts)("$name under $version", async (script) => {
     const options = { ...configurations[configuration], version: script.version };
     expect(judge(script, await runPackage(options, script.source))).toBe("");

@@ -9,6 +9,9 @@ export const configurations = {
   compile: { jit: true, stress: { compile: true } },
   exits: { jit: true, stress: { compile: true, exits: true } },
   collect: { jit: true, stress: { collect: true } },
+  early: { jit: true, stress: { early: true } },
+  "early-exits": { jit: true, stress: { early: true, exits: true } },
+  "early-collect": { jit: true, stress: { early: true, collect: true } },
   trace: { jit: false, trace: true },
 };
 

@@ -51,6 +51,7 @@ export function createState(runtime: Runtime, services: Services, options: LuaOp
     (options.ignoreEnvironment ? Setting.IgnoreEnvironment : 0) |
     (stress.collect ? Setting.StressCollector : 0) |
     (stress.compile ? Setting.CompileEverything : 0) |
+    (stress.early ? Setting.CompileEarly : 0) |
     (stress.exits ? Setting.ForceExits : 0);
   const memory = memoryLimitOf(options);
   const state = runtime.State.create(services, settings, libraryBits(options.libs), memory);

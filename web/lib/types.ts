@@ -65,7 +65,7 @@ export interface LuaOptions {
   /** @internal As `lua -E`. */
   ignoreEnvironment?: boolean;
   /** @internal Modes for testing the collector and the compiled tier. */
-  stress?: { collect?: boolean; compile?: boolean; exits?: boolean };
+  stress?: { collect?: boolean; compile?: boolean; early?: boolean; exits?: boolean };
 }
 
 /** What a script is told about time. Limits always use the real clock. */

@@ -10,6 +10,7 @@ use super::services::{JsHost, Services};
 use crate::Version;
 use crate::engine::{Engine, Options, Progress, RunId};
 use crate::heap::{OutOfMemory, Value};
+use crate::jit::Stress;
 use crate::stdlib::{self, Library, MemoryFiles};
 use crate::vm::Host;
 
@@ -26,6 +27,7 @@ pub enum Setting {
     StressCollector = 128,
     CompileEverything = 256,
     ForceExits = 512,
+    CompileEarly = 1024,
 }
 
 #[wasm_bindgen]
@@ -65,8 +67,12 @@ impl State {
         };
         let mut engine = Engine::new(&options, Box::new(host)).ok()?;
         if has(Setting::Jit) {
-            let (everything, exits) = (has(Setting::CompileEverything), has(Setting::ForceExits));
-            super::tier::install(&mut engine.vm, everything, exits);
+            let stress = Stress {
+                compile_everything: has(Setting::CompileEverything),
+                compile_early: has(Setting::CompileEarly),
+                force_exits: has(Setting::ForceExits),
+            };
+            super::tier::install(&mut engine.vm, stress);
         }
         Some(Self {
             engine,

@@ -67,8 +67,6 @@ impl Linker for TableLinker {
     }
 }
 
-/// The two flags are for testing: compile each function at its first call, and leave at guards.
-pub fn install(vm: &mut Vm, compile_everything: bool, force_exits: bool) {
-    let linker = TableLinker { is_strict: compile_everything };
-    Jit::install(vm, Rc::new(linker), Stress { compile_everything, force_exits });
+pub fn install(vm: &mut Vm, stress: Stress) {
+    Jit::install(vm, Rc::new(TableLinker { is_strict: stress.is_eager() }), stress);
 }

@@ -63,7 +63,15 @@ pub trait Linker {
 #[derive(Clone, Copy, Default)]
 pub struct Stress {
     pub compile_everything: bool,
+    /// Waits just long enough to have some feedback, and so to speculate.
+    pub compile_early: bool,
     pub force_exits: bool,
+}
+
+impl Stress {
+    pub fn is_eager(self) -> bool {
+        self.compile_everything || self.compile_early
+    }
 }
 
 pub struct Jit {
@@ -145,7 +153,11 @@ impl Jit {
     }
 
     fn heats(stress: Stress) -> (i32, i32) {
-        if stress.compile_everything { (0, 0) } else { (CALL_HEAT, LOOP_HEAT) }
+        match stress {
+            Stress { compile_everything: true, .. } => (0, 0),
+            Stress { compile_early: true, .. } => (USUAL_CALLS + 2, USUAL_CALLS),
+            _ => (CALL_HEAT, LOOP_HEAT),
+        }
     }
 
     /// The tier of a state that has one, while no run is in progress.
@@ -181,6 +193,7 @@ impl Jit {
             compiles if compiles > MAX_COMPILES => return Err(Fate::Unsteady),
             MAX_COMPILES => u32::MAX,
             compiles if self.stress.compile_everything => 1 << (2 * compiles),
+            compiles if self.stress.compile_early => 2 * compiles,
             compiles => PATIENCE << compiles,
         };
         if Rc::strong_count(&self.linker) > MAX_UNITS {
@@ -207,22 +220,23 @@ impl Tier for Jit {
         back_edge: Option<&mut Op>,
     ) -> Option<CompiledFn> {
         let start = back_edge.is_some().then(|| code.index_of(vm.frame().pc));
+        let (call_heat, loop_heat) = Self::heats(self.stress);
         let is_called_often =
-            (1..=CALL_HEAT - USUAL_CALLS).contains(&code.heat) && code.entry.is_none();
+            (1..=call_heat - USUAL_CALLS).contains(&code.heat) && code.entry.is_none();
         let entrance = entrance_of(&mut code, start);
         let (entry, heat) = match &entrance.unit {
             None if start.is_some() && is_called_often => {
                 code.heat = 0;
-                (None, LOOP_HEAT)
+                (None, loop_heat)
             }
             Some(unit) if unit.record.validity.get() => (Some(unit.entry), 0),
             // The interpreter has a while to learn what the unit did not know.
             Some(_) => {
                 entrance.unit = None;
-                (None, Self::heats(self.stress).0 / 8)
+                (None, call_heat / 8)
             }
-            None if !self.stress.compile_everything && !self.budget.allows_compiling(vm) => {
-                (None, if start.is_some() { LOOP_HEAT } else { CALL_HEAT } / 2)
+            None if !self.stress.is_eager() && !self.budget.allows_compiling(vm) => {
+                (None, if start.is_some() { loop_heat } else { call_heat } / 2)
             }
             None => {
                 let unit = self.compile(vm, code, start);
