@@ -39,7 +39,7 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
     const inlining = ["--one-caller-inline-max-function-size", "100"];
     // Functions with similar names have similar code, which compresses better side by side.
     const finish = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
-    run(process.execPath, [wasmOpt, "-g", ...inlining, "-O3", ...finish, wasm, "-o", wasm]);
+    run(process.execPath, [wasmOpt, ...inlining, "-O3", ...finish, wasm, "-o", wasm]);
   }
   writeFileSync(stampFile, stamp);
 }
