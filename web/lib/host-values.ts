@@ -15,6 +15,8 @@ export class Misuse {
   }
 }
 
+const NOT_EXPOSED = "attempt to index an opaque JS object (the host did not 'expose' its members)";
+
 const methods = new WeakMap<Exposed, Map<AnyFunction, AnyFunction>>();
 
 /** Takes both `object:method()` and `object.method()`. */
@@ -36,7 +38,7 @@ function index(self: unknown, key: unknown): unknown {
     const { name } = self.error as Error;
     return key === "name" && typeof name === "string" ? name : undefined;
   }
-  if (!(self instanceof Exposed)) throw new Misuse("attempt to index an opaque JS object");
+  if (!(self instanceof Exposed)) throw new Misuse(NOT_EXPOSED);
   if (!self.members.has(key)) return undefined;
   const member = (self.object as Members)[key as string];
   if (member === self.object) return self;
@@ -44,7 +46,7 @@ function index(self: unknown, key: unknown): unknown {
 }
 
 function newIndex(self: unknown, key: unknown, value: unknown): void {
-  if (!(self instanceof Exposed)) throw new Misuse("attempt to index an opaque JS object");
+  if (!(self instanceof Exposed)) throw new Misuse(NOT_EXPOSED);
   const object = self.object as Members;
   const isWritable =
     !self.isReadOnly && self.members.has(key) && typeof object[key as string] !== "function";

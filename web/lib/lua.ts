@@ -36,6 +36,19 @@ import type {
 const nameChunkPart = (index: number) =>
   ["the source", "name", "mode", "env"][index] ?? `args[${index - 4}]`;
 
+/** A Map or a LuaTable has no fields to copy, and would pass for empty. */
+function fieldsOf<T>(name: string, record: Record<string, T> = {}): Record<string, T> {
+  if (Symbol.iterator in Object(record)) throw new TypeError(`${name} is a plain object`);
+  return { ...record };
+}
+
+/** A nil is lost when its object is copied, but is given in order to take a standard name away. */
+function assignNils(fields: Record<string, unknown>, table: () => LuaTable): void {
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === undefined || value === null) table().rawSet(name, value);
+  }
+}
+
 export class LuaState implements Lua {
   readonly version: LuaVersion;
   readonly #bridge: Bridge;
@@ -104,7 +117,10 @@ export class LuaState implements Lua {
   }
 
   sandbox(grants: Record<string, unknown> = {}): LuaTable {
-    return this.#tableFrom(Operation.Sandbox, { ...grants }, "grants");
+    const fields = fieldsOf("grants", grants);
+    const env = this.#tableFrom(Operation.Sandbox, fields, "grants");
+    assignNils(fields, () => env);
+    return env;
   }
 
   audit(env: LuaTable): Audit {
@@ -161,11 +177,14 @@ export class LuaState implements Lua {
     const bridge = this.#bridge;
     if (cwd !== undefined) bridge.state.setWorkingDirectory(utf8Encoder.encode(cwd));
     if (files && !isFileSystem(files)) {
-      for (const [path, contents] of Object.entries(files)) this.files.write(path, contents);
+      const entries = Object.entries(fieldsOf("files", files));
+      for (const [path, contents] of entries) this.files.write(path, contents);
     }
     if (!globals && !modules) return;
     const name = (index: number) => (index === 0 ? "globals" : "modules");
-    bridge.operate(Operation.Furnish, [{ ...globals }, modules && { ...modules }], 0, name);
+    const fields = fieldsOf("globals", globals);
+    bridge.operate(Operation.Furnish, [fields, modules && fieldsOf("modules", modules)], 0, name);
+    assignNils(fields, () => this.globals);
   }
 
   #tableFrom(operation: Operation, operand: unknown, name: string): LuaTable {

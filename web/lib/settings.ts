@@ -35,12 +35,23 @@ function libraryBits(libs: LuaOptions["libs"] = "all"): number {
   }, 0);
 }
 
-export function createState(runtime: Runtime, services: Services, options: LuaOptions): State {
-  const { version = "5.5", limits = {}, stress = {} } = options;
-  if (version !== "5.5" && version !== "5.4") throw new TypeError('version is "5.5" or "5.4"');
-  for (const name of ["timeoutMs", "instructions", "memoryBytes"] as const) {
+const LIMITS = ["timeoutMs", "instructions", "memoryBytes"] as const;
+
+/** A limit that is misspelled or misplaced would hold nothing. */
+function checkLimits(options: LuaOptions): void {
+  const { limits = {} } = options;
+  for (const name of LIMITS) {
+    if (name in options) throw new TypeError(`${name} belongs in the option limits`);
     checkLimit(name, limits[name]);
   }
+  const unknown = Object.keys(limits).find((key) => !LIMITS.some((name) => name === key));
+  if (unknown) throw new TypeError(`there is no limit "${unknown}", only ${LIMITS.join(", ")}`);
+}
+
+export function createState(runtime: Runtime, services: Services, options: LuaOptions): State {
+  const { version = "5.5", stress = {} } = options;
+  if (version !== "5.5" && version !== "5.4") throw new TypeError('version is "5.5" or "5.4"');
+  checkLimits(options);
   const settings =
     (version === "5.4" ? Setting.Lua54 : 0) |
     (options.jit === false ? 0 : Setting.Jit) |
