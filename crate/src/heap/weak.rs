@@ -95,13 +95,27 @@ impl Heap {
             let sized = |weak: &WeakTable| (weak.table, weak.table.pairs().count());
             labels.weak_tables = self.collector.weak.iter().map(sized).collect();
         }
-        for weak in self.collector.weak.iter().filter(|weak| weak.weak_values) {
-            weak.retain(false, &mut |_, value| !is_gone(value));
+        for index in 0..self.collector.weak.len() {
+            let weak = self.collector.weak[index];
+            if weak.weak_values {
+                self.fire_watches_of_gone(weak.table);
+                weak.retain(false, &mut |_, value| !is_gone(value));
+            }
+        }
+    }
+
+    /// Clearing a field changes it as much as a store does.
+    fn fire_watches_of_gone(&mut self, table: Table) {
+        if table.header.has(flag::WATCHED) {
+            for (key, _) in table.pairs().filter(|&(_, value)| is_gone(value)) {
+                key.as_string().inspect(|name| self.fire_watch(table.object(), name.address()));
+            }
         }
     }
 
     pub(super) fn clear_weak_tables(&mut self) {
         while let Some(mut weak) = self.collector.weak.pop() {
+            self.fire_watches_of_gone(weak.table);
             weak.retain(false, &mut |key, value| {
                 let stays = !is_gone(key) && !is_gone(value);
                 if stays {
