@@ -2,6 +2,9 @@
 
 use crate::bytecode::{Effects, Opcode, Prototype, effects};
 
+/// Liveness takes a round for each back edge in a chain, and `goto` can make thousands.
+const MAX_ROUNDS: usize = 20;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct RegisterSet([u64; 4]);
 
@@ -52,7 +55,8 @@ impl Analysis {
         let effects: Vec<Effects> =
             (0..prototype.code.len()).map(|pc| effects(prototype, pc)).collect();
         Self {
-            live: liveness(prototype, &effects),
+            live: liveness(prototype, &effects)
+                .unwrap_or_else(|| vec![RegisterSet::from(0); effects.len() + 1]),
             loops: loops(prototype, &effects),
             has_closing_variables: prototype.code.iter().any(|it| it.opcode == Opcode::MarkClose),
         }
@@ -63,19 +67,20 @@ impl Analysis {
     }
 }
 
-fn liveness(prototype: &Prototype, effects: &[Effects]) -> Vec<RegisterSet> {
+/// `None` if every register has to count as live.
+fn liveness(prototype: &Prototype, effects: &[Effects]) -> Option<Vec<RegisterSet>> {
     let len = prototype.code.len();
     // Without names, any register could be a local.
     if prototype.lines.is_empty() {
-        return vec![RegisterSet::from(0); len + 1];
+        return None;
     }
     let mut live = vec![RegisterSet::default(); len + 1];
     for local in &prototype.locals {
         let scope = live.iter_mut().take(local.end_pc as usize).skip(local.start_pc as usize);
         scope.for_each(|set| set.insert(local.register));
     }
-    let mut has_changed = true;
-    while std::mem::take(&mut has_changed) {
+    for _ in 0..MAX_ROUNDS {
+        let mut has_changed = false;
         for (pc, instruction) in prototype.code.iter().enumerate().rev() {
             let mut after = instruction.jump_target().map_or(RegisterSet::default(), |it| live[it]);
             if instruction.opcode.falls_through() {
@@ -86,8 +91,11 @@ fn liveness(prototype: &Prototype, effects: &[Effects]) -> Vec<RegisterSet> {
             let before = before.union(RegisterSet(effects.reads.bits())).union(live[pc]);
             has_changed |= before != std::mem::replace(&mut live[pc], before);
         }
+        if !has_changed {
+            return Some(live);
+        }
     }
-    live
+    None
 }
 
 fn loops(prototype: &Prototype, effects: &[Effects]) -> Vec<Loop> {

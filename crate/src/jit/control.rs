@@ -4,6 +4,9 @@ use super::emitter::{BASE, Emitter, ORIGIN, VALUE, VOID};
 use super::state::{State, Types};
 use crate::vm::ExitReason;
 
+/// The compiler recurses into loops, and `goto` nests them at will. A deeper one is a unit of its own.
+const MAX_LOOP_DEPTH: usize = 16;
+
 /// An open `block` or `loop`.
 pub struct Label {
     /// The instruction that it stands for, in the scope that opened it.
@@ -77,6 +80,7 @@ impl Emitter<'_> {
             }
             match inner_loop(pc) {
                 _ if !self.is_reachable => {}
+                _ if self.is_too_large() => self.is_reachable = false,
                 Some(inner) => self.whole_loop(pc, inner.end),
                 None => self.step(),
             }
@@ -96,6 +100,9 @@ impl Emitter<'_> {
 
     fn whole_loop(&mut self, head: usize, end: usize) {
         self.drop_dead_registers();
+        if self.labels.iter().filter(|label| label.head.is_some()).count() == MAX_LOOP_DEPTH {
+            return self.exit(ExitReason::Planned);
+        }
         self.enter_loop();
         self.out().loop_(VOID);
         self.labels.push(Label {
@@ -164,6 +171,7 @@ impl Emitter<'_> {
     /// Branches to a label, if `is_conditional` then by the condition on the WebAssembly stack.
     pub fn branch(&mut self, label: usize, is_conditional: bool) {
         let depth = Some((self.labels.len() - 1 - label) as u32);
+        self.recorded += self.state.registers.len();
         let edge = Edge {
             state: self.state.clone(),
             gap: self.gap(),

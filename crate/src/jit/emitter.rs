@@ -22,6 +22,8 @@ use crate::vm::{CodeRef, Linkage, Op, SideExit, Vm};
 const MAX_PASSES: usize = 8;
 /// Past this the engine takes longer to optimise a function than is likely to be won back.
 const MAX_BODY: usize = 200_000;
+/// Exits and branches take memory for each register, which no Lua limit sees.
+const MAX_RECORDED: usize = 100_000;
 
 /// The parameters of a compiled function.
 pub const BASE: Local = 0;
@@ -107,6 +109,8 @@ pub struct Emitter<'a> {
     pub inlined: usize,
     /// The fuel for the calls inlined in the innermost loop, or outside any. Its check spends it.
     pub inlined_cost: i32,
+    /// How many registers its exits and branches have noted.
+    pub recorded: usize,
     /// The functions being inlined, those that tail calls have replaced included.
     pub nesting: Vec<CodeRef>,
     /// Where the results start, for a label that calls with open results lead to.
@@ -127,7 +131,7 @@ pub fn compile(vm: &mut Vm, scratch: &mut Scratch, request: Request) -> Option<C
     for _ in 0..MAX_PASSES {
         let mut emitter = Emitter::new(vm, scratch, request, &mut lessons);
         emitter.unit();
-        let is_too_large = emitter.body.len() > MAX_BODY;
+        let is_too_large = emitter.is_too_large();
         if !std::mem::take(&mut emitter.lessons.needs_another_pass) && !is_too_large {
             return Some(emitter.finish());
         }
@@ -180,6 +184,7 @@ impl<'a> Emitter<'a> {
             slots: 1 + usize::from(request.code.prototype.registers),
             frames: 0,
             inlined: 0,
+            recorded: 0,
             inlined_cost: 0,
             nesting: Vec::new(),
             list_start: 0,
@@ -188,6 +193,10 @@ impl<'a> Emitter<'a> {
             is_taken: vec![true; FIXED_LOCALS],
             next_id: 0,
         }
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.body.len() > MAX_BODY || self.recorded > MAX_RECORDED
     }
 
     fn finish(mut self) -> Compiled {

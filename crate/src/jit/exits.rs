@@ -38,6 +38,7 @@ impl Emitter<'_> {
             };
             fills.extend(fill.map(|fill| (slot as u16, fill)));
         }
+        self.recorded += fills.len();
         let is_calling = matches!(reason, ExitReason::Callee(_));
         let frames = self.scopes.iter().enumerate().map(|(depth, scope)| ExitFrame {
             code: scope.code,
