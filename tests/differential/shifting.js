@@ -40,7 +40,7 @@ const forms = {
   S: split('cut($S .. $S) | $S:sub(1, weigh($N) % 3) | type($A) | tostring($S) | ($O .. "x")'),
   A: split("$N | $O | $S | ($B) | $F | (none()) | $O.w | ($A or $A) | ($A and $A)"),
   B: split(`
-    $N < $N | $N <= $N | $N == $N | $N > 1 | $V < $V | $V >= $V | $V == $V | $O ~= $O | $A == $A
+    $N < $N | $N <= $N | $N == $N | $N > 1 | $V < $V | $V >= $V | $V > 1 | 2 <= $V | $V == $V | $O ~= $O | $A == $A
     $S == $S | $S < $S | not ($B) | ($B and $B) | ($B or $B) | $A | rawequal($A, $A) | $A == nil
     type($A) == "number" | getmetatable($O) == A`),
   M: split(`
@@ -143,8 +143,9 @@ class Writer {
     const { between, chance } = this.random;
     const size = poolSizes[type];
     const [first, later] = [between(1, chance(60) ? 4 : size), between(0, size)];
-    const index = `(i % ${between(1, 4)} * ${between(1, 3)} + ${later}) % ${size} + 1`;
-    return `${type}s[phase < ${between(0, 9)} and ${first} or ${index}]`;
+    const index = `(i % ${between(1, chance(70) ? 4 : size)} * ${between(1, 3)} + ${later}) % ${size} + 1`;
+    const value = `${type}s[phase < ${between(0, 9)} and ${first} or ${index}]`;
+    return chance(10) ? `(phase > 5 and As[i % 12 + 1] or ${value})` : value;
   }
 
   /** A hot loop that calls one of the last functions. */

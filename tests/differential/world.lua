@@ -12,7 +12,7 @@ local function deep(n) if n == 0 then return 0 end return 1 + deep(n - 1) end
 local function pause(v) if coroutine.isyieldable() then return coroutine.yield(v) end return v end
 local function drain(f, ...) local co = coroutine.create(f); local ok, v = coroutine.resume(co, ...) while coroutine.status(co) ~= "dead" do ok, v = coroutine.resume(co, v) end return ok, v end
 local function locals(level) local s = "" for i = 1, 30 do local k, v = debug.getlocal(level + 1, i) if k and k:find("^%a") then s = s .. k .. weigh(v) end end return s end
-local function spy() for level = 2, 5 do local at = debug.getinfo(level, "Slnt") if not at or at.source ~= "=program" then break end out(at.currentline, at.name, at.istailcall, locals(level), (debug.getlocal(level, -1))) end end
+local function spy() for level = 2, 5 do local at = debug.getinfo(level, "Slnt") if not at or at.source ~= "=program" then break end out(at.currentline, at.name, at.istailcall, at.extraargs, locals(level), (debug.getlocal(level, -1))) end end
 local function poke(v) for i = 1, 30 do if debug.getlocal(2, i) == "a" then debug.setlocal(2, i, v) end end end
 local A, B, C, Lazy = {}, {}, {}, {}
 local function new(class, x, y) return setmetatable({ x = x, y = y }, class) end

@@ -14,7 +14,7 @@ const busy = `local function busy(visit, ...)
   return text:gsub(".", function() visit() end), select("#", ...)
 end`;
 
-describe.each(["interpreter", "compile"])("%s", (configuration) => {
+describe.each(["interpreter", "compile", "early"])("%s", (configuration) => {
   /** Each attempt may return or raise anything, if the state still works afterwards. */
   async function survives(source) {
     const lua = await createLua(configurations[configuration]);

@@ -1,0 +1,84 @@
+// What a host relies on while compiled code is running, and after it is gone.
+import { createLua } from "lunette";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { endless } from "./endless.js";
+import { failure, open, sleep } from "./support.js";
+
+const early = { stress: { early: true } };
+const hot = "local n = 0 for i = 1, 40 do n = n + i end return n";
+
+/** Follows the slots of the function table, each of which keeps a module alive. */
+function watchSlots() {
+  const { set } = WebAssembly.Table.prototype;
+  const slots = { filled: new Set(), ever: new Set(), modules: 0 };
+  const spy = vi.spyOn(WebAssembly.Table.prototype, "set");
+  spy.mockImplementation(function (index, value) {
+    if (typeof value === "function") {
+      slots.modules++;
+      slots.filled.add(index);
+      slots.ever.add(index);
+    } else if (value === null) slots.filled.delete(index);
+    set.call(this, index, value);
+  });
+  onTestFinished(() => spy.mockRestore());
+  return slots;
+}
+
+describe("modules and table slots are given back", () => {
+  test("by ten thousand states", async () => {
+    const slots = watchSlots();
+    for (let count = 0; count < 10_000; count++) {
+      const lua = await createLua({ ...early, libs: [] });
+      lua.runSync(hot);
+      lua.close();
+    }
+    expect(slots.modules).toBe(10_000);
+    expect([slots.filled.size, slots.ever.size]).toEqual([0, 1]);
+  });
+
+  test("by ten thousand chunks, with no call of collectgarbage", async () => {
+    const [lua, slots] = [await open(early), watchSlots()];
+    lua.runSync(`for i = 1, 10000 do assert(load("${hot}")() == 820) end`);
+    expect(slots.modules).toBeGreaterThanOrEqual(10_000);
+    expect(slots.ever.size).toBeLessThan(2000);
+  });
+});
+
+describe("in compiled code", () => {
+  test.each(Object.entries(endless))("the time limit stops %s", async (_, source) => {
+    const lua = await open({ ...early, globals: { nothing() {}, ready: async () => {} } });
+    expect((await failure(() => lua.run(source, { timeoutMs: 15 }))).kind).toBe("timeout");
+  });
+
+  const makers = ["{ i, x = i }", "function() return i end", "i .. '!'", "('x'):rep(99) .. i"];
+  test.each(makers)("the memory limit counts %s only while it is kept", async (value) => {
+    const lua = await open({ ...early, limits: { memoryBytes: 2e6 } });
+    const source = (key) => `collectgarbage("stop")
+      local function make(i) return ${value} end
+      local kept = {}
+      for i = 1, 2e5 do kept[${key}] = make(i) end
+      return #kept`;
+    expect(await lua.run(source("i % 10 + 1"))).toEqual([10]);
+    expect((await failure(() => lua.run(source("i")))).kind).toBe("memory");
+  });
+
+  test("a Promise is awaited inside an inlined metamethod", async () => {
+    const lua = await open({ ...early, globals: { double: (n) => sleep(0, 2 * n) } });
+    const source = `
+      local function fetch(n) if n % 10 == 0 then return double(n) end return 2 * n end
+      local lazy, sum = setmetatable({}, { __add = function(_, n) return fetch(n) + 0.5 end }), 0
+      for i = 1, 200 do sum = sum + (lazy + i) end
+      return sum`;
+    expect(await lua.run(source)).toEqual([40_300]);
+  });
+
+  test("what the host changes in mid-loop takes effect at once", async () => {
+    const swap = () => lua.runSync("function rate() return 100 end");
+    const lua = await open({ ...early, globals: { swap } });
+    const source = `function rate() return 1 end
+      local sum = 0
+      for i = 1, 100 do sum = sum + rate(); if i == 90 then swap() end end
+      return sum`;
+    expect(await lua.run(source)).toEqual([1090]);
+  });
+});
