@@ -174,7 +174,7 @@ impl Emitter<'_> {
         if let (Tag::Float, Place::Bits(bits)) = (tag, operand.place) {
             self.out().local_get(bits).f64_reinterpret_i64();
             let place = Place::Float(self.keep(ValType::F64));
-            self.state.learn(operand.id, |it| it.place = place);
+            self.state.learn(operand.id, |it| *it = Operand { place, ..operand });
             self.shared_exit = None;
         }
         self.peek(slot)

@@ -364,14 +364,14 @@ impl Vm {
         if has_returned && self.may_go_on() {
             return ((self.cursor.top as usize - origin as usize) / size_of::<Value>()) as i32;
         }
-        self.begin_unwinding(next, has_returned.then_some(origin));
+        self.begin_unwinding(next, caller, has_returned.then_some(origin));
         UNWOUND
     }
 
     /// `returned` is the origin of a callee that has returned all the same. Its results get a frame
     /// again, so that the driver can deliver them as its caller's exit says.
     #[cold]
-    fn begin_unwinding(&mut self, next: Next, returned: Option<*mut Value>) {
+    fn begin_unwinding(&mut self, next: Next, caller: *mut Frame, returned: Option<*mut Value>) {
         self.tier.next = next;
         if let Some(origin) = returned {
             let results = origin.wrapping_byte_offset(self.tier.moved);
@@ -380,7 +380,8 @@ impl Vm {
             self.cursor.frame = self.cursor.frame.wrapping_add(1);
             *self.frame() = Frame { link, count, results, base: results, pc: std::ptr::null_mut() };
             self.tier.next = Next::Finish;
-        } else if next == Next::Raise && !self.frame().has(NATIVE) {
+        } else if next == Next::Raise && self.cursor.frame == caller {
+            // An inlined tail call has overwritten what its caller's instruction would need again.
             self.error = self.error.take().map(Error::without_retry);
         }
     }
