@@ -116,7 +116,12 @@ impl Vm {
     }
 
     pub(super) fn is_nested_deeply(&self) -> bool {
-        self.cursor.nesting + 1 >= MAX_NESTING
+        self.nesting_left() <= 0
+    }
+
+    #[inline(always)]
+    pub(super) fn nesting_left(&self) -> i32 {
+        MAX_NESTING - 1 - self.cursor.nesting
     }
 
     #[inline(always)]

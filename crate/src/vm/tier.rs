@@ -172,7 +172,8 @@ impl Vm {
         (self.tier.thread, self.tier.moved) = (Some(self.thread), 0);
         self.heap.has_invalidated = false;
         let free = self.cursor.frames_end as usize - self.cursor.frame as usize;
-        Some((free / size_of::<Frame>() - 1).min(MAX_ROOM) as i32)
+        // Any of them may be a metamethod's, which is counted only when it unwinds.
+        Some(((free / size_of::<Frame>() - 1).min(MAX_ROOM) as i32).min(self.nesting_left()))
     }
 
     /// Runs the top frame in compiled code. Gives a count or [`UNWOUND`].
