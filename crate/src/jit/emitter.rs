@@ -289,6 +289,10 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    pub fn local_count(&self) -> usize {
+        self.locals.len()
+    }
+
     /// Takes a local if it is free.
     pub fn claim(&mut self, local: Local) -> bool {
         !std::mem::replace(&mut self.is_taken[local as usize], true)

@@ -7,6 +7,8 @@ use crate::vm::{ExitFrame, ExitReason, Fill, NATIVE_ROOM, SideExit};
 
 /// A register that this many exits have had to store is stored on the main path instead.
 const MAX_SPILLS: u8 = 2;
+/// Room also stands for the engine's own stack, on which this many locals count as another frame.
+const LOCALS_PER_FRAME: usize = 64;
 /// With exits forced, every guard fails once in this many checks.
 const FORCED_PERIOD: i32 = 61;
 
@@ -133,6 +135,10 @@ impl Emitter<'_> {
 
     /// The check that the unit starts with, once its needs are known.
     pub fn entry_check(&mut self) {
+        let extra_frames = (self.local_count() / LOCALS_PER_FRAME) as i32;
+        if extra_frames > 0 {
+            self.out().local_get(ROOM).i32_const(extra_frames).i32_sub().local_set(ROOM);
+        }
         let frames = self.frames as i32 + NATIVE_ROOM;
         self.out().local_get(ROOM).i32_const(frames).i32_sub();
         if self.request.start.is_none() {
