@@ -84,6 +84,15 @@ test("null is nil, unless the sentinel is asked for", async () => {
   expect(lua.runSync("return #(...).b, (...).a == null", { args: [json] })).toEqual([3, true]);
 });
 
+test("a table never passes for a Promise", async () => {
+  const lua = await open({ globals: { echo: (value) => value, later: async (value) => value } });
+  const [make, ...results] = await lua.run(`
+    local t = { ["then"] = function(resolve) resolve("hijacked") end }
+    return function() return later(t) end, t, echo(t), later(t)`);
+  for (const result of [...results, await make()]) expect([...result.keys()]).toEqual(["then"]);
+  expect(JSON.stringify(lua.runSync('return { ["then"] = 1 }'))).toBe('[{"then":1}]');
+});
+
 test("a table's keys decide what it becomes", async () => {
   const lua = await open();
   const tables = lua.runSync(`

@@ -115,16 +115,21 @@ fn is_text(string: Str) -> bool {
     string.bytes().is_ascii() || str::from_utf8(string.bytes()).is_ok()
 }
 
+/// JavaScript would await an object with this field, and so call the script outside its run's limits.
+fn is_then(name: Str, value: Value) -> bool {
+    matches!(value.tag(), Tag::Closure | Tag::Native) && name.bytes() == b"then"
+}
+
 /// The tag for a table, and its number of pairs.
 fn classify(table: Table) -> (u8, u32) {
     let (mut count, mut names, mut indices, mut highest) = (0, 0, 0, 0);
-    for (key, _) in table.pairs() {
+    for (key, value) in table.pairs() {
         count += 1;
         match key.kind() {
             ValueKind::Integer(index @ 1..) => {
                 (indices, highest) = (indices + 1, index.max(highest))
             }
-            ValueKind::String(name) if is_text(name) => names += 1,
+            ValueKind::String(name) if is_text(name) && !is_then(name, value) => names += 1,
             _ => {}
         }
     }
