@@ -121,6 +121,27 @@ test("to-be-closed variables close when an error ends the run", async () => {
   expect(lua.printed).toBe("e\n");
 });
 
+test("a script cannot fill the JS stack with arguments", async () => {
+  const lua = await open({ globals: { call: (callback) => callback() } });
+  const call = lua.load(`
+    local count, levels = ...
+    local function nest()
+      levels = levels - 1
+      if levels >= 0 then return call(nest, table.unpack({}, 2, count)) end
+      return load("return " .. ("("):rep(190) .. "1" .. (")"):rep(190))()
+    end
+    return nest()`);
+  for (const args of [
+    [16_385, 1],
+    [120_000, 1],
+    [1000, 150],
+  ]) {
+    const { message } = await failure(() => call(...args));
+    expect(message).toBe("too many arguments to a JS function");
+  }
+  expect([call(16_384, 1), call(90, 180)]).toEqual([1, 1]);
+});
+
 test("endless recursion is an error, in Lua and through JS", async () => {
   const lua = await open({ globals: { call: (callback) => callback() } });
   const overflow = await failure(() => lua.run("local function f() return 1 + f() end f()"));

@@ -23,6 +23,8 @@ const MAX_SLICE = 2_000_000;
 const SLICE_MS = 1;
 /** Runs inside JS functions inside runs use the JS stack, which must never run out in Lua. */
 const MAX_DEPTH = 190;
+/** So do the arguments of the JS functions in progress, of which a script chooses the number. */
+const MAX_ARGUMENTS = 16_384;
 
 const nameResult = (index: number) => (index === 0 ? "result" : `result ${index + 1}`);
 
@@ -32,6 +34,7 @@ export type Outcome = unknown[] | PromiseLike<unknown> | undefined;
 /** The run whose JS function is being called. */
 let caller: Run | undefined;
 let depth = 0;
+let stackedArguments = 0;
 
 export class Run {
   readonly number: number;
@@ -344,7 +347,9 @@ export class Run {
     const exit = this.#exit;
     caller = this;
     depth++;
+    stackedArguments += args.length;
     try {
+      if (stackedArguments > MAX_ARGUMENTS) throw new Misuse("too many arguments to a JS function");
       const result: unknown = callee(...args);
       if (isThenable(result)) return Promise.resolve(result);
       this.#answerWith(result);
@@ -353,6 +358,7 @@ export class Run {
     } finally {
       caller = outer;
       depth--;
+      stackedArguments -= args.length;
     }
     if (this.#exit !== exit) throw this.#exit;
     return undefined;
