@@ -45,6 +45,8 @@ test("the keyboard alone edits, runs, and gets from the editor to the prompt", a
   const { keyboard } = lua.page;
   async function tabTo(control) {
     for (let presses = 0; presses < 30; presses++) {
+      // In the editor, Escape frees the next Tab, unless it is needed to close the completions.
+      await keyboard.press("Escape");
       await keyboard.press("Tab");
       if (await control.evaluate((element) => element === document.activeElement)) return;
     }
@@ -55,7 +57,6 @@ test("the keyboard alone edits, runs, and gets from the editor to the prompt", a
   await keyboard.type("n = 6 print(n) ");
   await keyboard.press("ControlOrMeta+Enter");
   await eventually(lua.output).toBe("6\n");
-  await keyboard.press("Escape");
   await tabTo(lua.prompt);
   await keyboard.type("n * 7\n");
   await eventually(lua.output).toContain("42");
