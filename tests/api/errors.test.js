@@ -186,3 +186,10 @@ test.each([
 ])("bad options are refused: %j", async (options, expected) => {
   await expect(createLua(options)).rejects.toThrow(expected);
 });
+
+test("a file saved as UTF-16 gets a message that says so", async () => {
+  const bytes = new Uint8Array(Buffer.from("\ufeffreturn 1", "utf16le"));
+  const lua = await open({ files: { "wide.lua": bytes } });
+  await expect(lua.run(bytes)).rejects.toThrow("the file is UTF-16");
+  await expect(lua.run("require 'wide'")).rejects.toThrow("the file is UTF-16");
+});

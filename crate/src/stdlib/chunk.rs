@@ -60,7 +60,10 @@ pub fn load(vm: &mut Vm, chunk: Chunk, environment: Value) -> Result<Gc<Closure>
         Ok(main) => Ok(vm.load(main.into(), Some(chunk.name), Some(chunk.source), environment)?),
         Err(error) if error.is_out_of_memory() => Err(LoadError::Memory),
         Err(error) => {
-            let message = vm.string(error.describe(&short_source(chunk.name.bytes())))?;
+            let is_utf16 = chunk.is_file && matches!(source, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+            let hint: &[u8] =
+                if is_utf16 { b" (the file is UTF-16: save it as UTF-8)" } else { b"" };
+            let message = join(vm, &[&error.describe(&short_source(chunk.name.bytes())), hint])?;
             Err(LoadError::Refused { message, syntax: Some(error) })
         }
     }
