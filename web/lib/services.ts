@@ -16,7 +16,16 @@ export function isFileSystem(files: LuaOptions["files"]): files is FileSystem {
 
 const failure = (code: string) => Object.assign(new Error(code), { code });
 
-const hostOffset = (epochMs: number) => -60 * new Date(epochMs).getTimezoneOffset();
+/** Setting a date is quicker than making one. */
+const date = new Date();
+
+function hostOffset(epochMs: number): number {
+  date.setTime(epochMs);
+  return -60 * date.getTimezoneOffset();
+}
+
+/** As C sees a string. */
+const untilZero = (text: string) => text.split("\0", 1)[0];
 
 /** It refers to no callback that could lead back to the state, so a dropped state is collected. */
 export class Services {
@@ -35,6 +44,8 @@ export class Services {
   readonly #shell: Shell | undefined;
   readonly #seed: number | undefined;
   readonly #start = now();
+  /** The offset without daylight saving, in the year last asked about. */
+  #standard = { year: NaN, offset: 0 };
   draws = 0;
 
   constructor({ clock = {}, environ, files, shell, seed }: LuaOptions) {
@@ -60,28 +71,47 @@ export class Services {
   }
 
   now(): number {
-    return this.#guard(() => Number(this.#clock.now?.() ?? Date.now()));
+    if (!this.#clock.now) return Date.now();
+    return this.#askClock(() => this.#clock.now?.() ?? Date.now());
   }
 
   elapsed(): number {
     if (!this.#clock.elapsed) return (now() - this.#start) / 1000;
-    return this.#guard(() => Number(this.#clock.elapsed?.()));
+    return this.#askClock(() => this.#clock.elapsed?.());
   }
 
-  zone(epochMs: number): string {
-    const offsetAt = (time: number) =>
-      Math.round(this.#clock.utcOffset?.(time) ?? hostOffset(time));
-    return this.#guard(() => {
-      const offset = offsetAt(epochMs) || 0;
-      const year = new Date(epochMs).getUTCFullYear();
-      const standard = Math.min(offsetAt(Date.UTC(year, 0)), offsetAt(Date.UTC(year, 6)));
-      return `${offset} ${offset > standard ? 1 : 0} ${offset === 0 ? "UTC" : ""}`;
-    });
+  zone(epochMs: number): number {
+    const offset = this.#offsetAt(epochMs) || 0;
+    date.setTime(epochMs);
+    const year = date.getUTCFullYear();
+    if (year !== this.#standard.year) {
+      const offsets = [0, 6].map((month) => this.#offsetAt(Date.UTC(year, month)));
+      this.#standard = { year, offset: Math.min(...offsets) };
+    }
+    return 2 * offset + (offset > this.#standard.offset ? 1 : 0);
   }
 
-  variable(name: Uint8Array): Uint8Array | undefined {
-    const value = this.#environ[toText(name)];
-    return typeof value === "string" ? utf8Encoder.encode(value) : undefined;
+  #offsetAt(epochMs: number): number {
+    if (!this.#clock.utcOffset) return Math.round(hostOffset(epochMs));
+    return Math.round(
+      this.#askClock(() => this.#clock.utcOffset?.(epochMs) ?? hostOffset(epochMs)),
+    );
+  }
+
+  /** A clock that throws reads 0. */
+  #askClock(read: () => unknown): number {
+    try {
+      return this.#guard(() => Number(read()));
+    } catch {
+      return 0;
+    }
+  }
+
+  variables(): Uint8Array {
+    const entries = Object.entries(this.#environ).map(([name, value]) =>
+      typeof value === "string" && !name.includes("\0") ? `${name}\0${untilZero(value)}\0` : "",
+    );
+    return utf8Encoder.encode(entries.join(""));
   }
 
   open(path: Uint8Array, mode: OpenMode): OpenFile {

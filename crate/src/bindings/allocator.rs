@@ -2,6 +2,7 @@
 //!
 //! A recording goes back in time by restoring a copy of the memory, which cannot shrink. The usual
 //! allocator would then grow it again on each replay; this one takes the same pages again.
+//! Small blocks that are freed wait in lists by size, which is far quicker than merging them.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout};
@@ -63,28 +64,109 @@ unsafe impl dlmalloc::Allocator for Pages {
     }
 }
 
-struct Global(UnsafeCell<Dlmalloc<Pages>>);
+/// dlmalloc's blocks are multiples of this, counting a header.
+const GRAIN: usize = 8;
+const HEADER: usize = 4;
+const CLASSES: usize = 128;
+const MAX_SPARE_GRAINS: usize = 1 << 15;
+/// Spare blocks may split the room that a block this large needs, so they are merged first.
+const LARGE: usize = 1 << 17;
+
+/// The size of a small block, in grains.
+#[inline(always)]
+fn class_of(layout: Layout) -> Option<usize> {
+    let class = (layout.size() + HEADER).div_ceil(GRAIN);
+    (class < CLASSES && layout.align() <= GRAIN).then_some(class)
+}
+
+struct Blocks {
+    dlmalloc: Dlmalloc<Pages>,
+    /// By class. Each spare block starts with the address of the next.
+    spare: [*mut u8; CLASSES],
+    spare_grains: usize,
+}
+
+impl Blocks {
+    #[inline(always)]
+    fn take_spare(&mut self, class: usize) -> Option<*mut u8> {
+        let block = Some(self.spare[class]).filter(|block| !block.is_null())?;
+        // SAFETY: `dealloc` wrote the link, and nothing else has the block.
+        self.spare[class] = unsafe { block.cast::<*mut u8>().read() };
+        self.spare_grains -= class;
+        Some(block)
+    }
+
+    #[inline(never)]
+    fn make_room_for(&mut self, size: usize) {
+        if size < LARGE {
+            return;
+        }
+        for class in 1..CLASSES {
+            while let Some(block) = self.take_spare(class) {
+                // SAFETY: it came from dlmalloc, as a block of this class.
+                unsafe { self.dlmalloc.free(block, class * GRAIN - HEADER, GRAIN) };
+            }
+        }
+    }
+}
+
+struct Global(UnsafeCell<Blocks>);
 
 // SAFETY: this target has one thread.
 unsafe impl Sync for Global {}
 
-// SAFETY: the calls pass straight to dlmalloc, which never calls back.
+// SAFETY: every block comes from dlmalloc, which never calls back, and which rounds all the sizes
+// of a class up to the same one. So any block of a class serves for any of them.
 unsafe impl GlobalAlloc for Global {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { (*self.0.get()).malloc(layout.size(), layout.align()) }
+        let blocks = unsafe { &mut *self.0.get() };
+        let size = match class_of(layout) {
+            Some(class) => match blocks.take_spare(class) {
+                Some(block) => return block,
+                None => class * GRAIN - HEADER,
+            },
+            None => layout.size(),
+        };
+        blocks.make_room_for(size);
+        unsafe { blocks.dlmalloc.malloc(size, layout.align()) }
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { (*self.0.get()).free(pointer, layout.size(), layout.align()) }
+        let blocks = unsafe { &mut *self.0.get() };
+        match class_of(layout) {
+            Some(class) if blocks.spare_grains < MAX_SPARE_GRAINS => {
+                unsafe { pointer.cast::<*mut u8>().write(blocks.spare[class]) };
+                blocks.spare[class] = pointer;
+                blocks.spare_grains += class;
+            }
+            _ => unsafe { blocks.dlmalloc.free(pointer, layout.size(), layout.align()) },
+        }
     }
 
     #[inline(never)]
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        unsafe { (*self.0.get()).realloc(pointer, layout.size(), layout.align(), size) }
+        unsafe {
+            let wanted = Layout::from_size_align_unchecked(size, layout.align());
+            if class_of(wanted).is_none() {
+                let blocks = &mut *self.0.get();
+                blocks.make_room_for(size);
+                return blocks.dlmalloc.realloc(pointer, layout.size(), layout.align(), size);
+            }
+            let moved = self.alloc(wanted);
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(pointer, size.min(layout.size()));
+                self.dealloc(pointer, layout);
+            }
+            moved
+        }
     }
 }
 
 #[global_allocator]
-static GLOBAL: Global = Global(UnsafeCell::new(Dlmalloc::new_with_allocator(Pages)));
+static GLOBAL: Global = Global(UnsafeCell::new(Blocks {
+    dlmalloc: Dlmalloc::new_with_allocator(Pages),
+    spare: [null_mut(); CLASSES],
+    spare_grains: 0,
+}));

@@ -18,15 +18,16 @@ extern "C" {
     fn is_overdue(this: &Services) -> bool;
     #[wasm_bindgen(method)]
     fn entropy(this: &Services) -> f64;
-    #[wasm_bindgen(method, catch)]
-    fn now(this: &Services) -> Result<f64, JsValue>;
-    #[wasm_bindgen(method, catch)]
-    fn elapsed(this: &Services) -> Result<f64, JsValue>;
-    /// The offset in seconds, 1 for daylight saving time or else 0, and the name, with spaces between.
-    #[wasm_bindgen(method, catch)]
-    fn zone(this: &Services, time: f64) -> Result<String, JsValue>;
     #[wasm_bindgen(method)]
-    fn variable(this: &Services, name: &[u8]) -> Option<Vec<u8>>;
+    fn now(this: &Services) -> f64;
+    #[wasm_bindgen(method)]
+    fn elapsed(this: &Services) -> f64;
+    /// Twice the offset in seconds, plus 1 for daylight saving time.
+    #[wasm_bindgen(method)]
+    fn zone(this: &Services, time: f64) -> i32;
+    /// Names and values in turn, each followed by a zero byte.
+    #[wasm_bindgen(method)]
+    fn variables(this: &Services) -> Vec<u8>;
     #[wasm_bindgen(method, catch)]
     pub fn open(this: &Services, path: &[u8], mode: &str) -> Result<OpenFile, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -46,6 +47,8 @@ pub struct JsHost {
     /// `None` if JavaScript keeps the files.
     pub memory_files: Option<MemoryFiles>,
     pub has_shell: bool,
+    /// Names and values in turn, once one has been asked for.
+    pub variables: Option<Vec<Vec<u8>>>,
 }
 
 impl Host for JsHost {
@@ -66,23 +69,28 @@ impl Host for JsHost {
     }
 
     fn time(&mut self) -> i64 {
-        (self.services.now().unwrap_or(0.0) / 1000.0).floor() as i64
+        (self.services.now() / 1000.0).floor() as i64
     }
 
     fn clock(&mut self) -> f64 {
-        self.services.elapsed().unwrap_or(0.0)
+        self.services.elapsed()
     }
 
     fn time_zone(&mut self, time: i64) -> TimeZone {
-        let zone = self.services.zone(time as f64 * 1000.0).unwrap_or_default();
-        let mut parts = zone.splitn(3, ' ');
-        let mut next = || parts.next().unwrap_or_default();
-        let offset = next().parse().unwrap_or(0);
-        TimeZone { offset, is_daylight_saving: next() == "1", name: next().into() }
+        let zone = self.services.zone(time as f64 * 1000.0);
+        TimeZone { offset: zone >> 1, is_daylight_saving: zone & 1 == 1, name: String::new() }
     }
 
     fn environment_variable(&mut self, name: &[u8]) -> Option<Vec<u8>> {
-        self.services.variable(name)
+        let variables = self.variables.get_or_insert_with(|| {
+            self.services.variables().split(|&byte| byte == 0).map(Vec::from).collect()
+        });
+        variables
+            .as_chunks()
+            .0
+            .iter()
+            .find(|[known, _]| known == name)
+            .map(|[_, value]| value.clone())
     }
 
     fn files(&mut self) -> &mut dyn FileSystem {

@@ -53,7 +53,8 @@ impl State {
         let has = |setting: Setting| settings & setting as u32 != 0;
         let files = MemoryFiles::default();
         let memory_files = (!has(Setting::HostFiles)).then(|| files.clone());
-        let mut host = JsHost { services, memory_files, has_shell: has(Setting::Shell) };
+        let mut host =
+            JsHost { services, memory_files, has_shell: has(Setting::Shell), variables: None };
         let chosen = Library::ALL.iter().filter(|&&library| libraries >> library as u32 & 1 != 0);
         let options = Options {
             version: if has(Setting::Lua54) { Version::Lua54 } else { Version::Lua55 },

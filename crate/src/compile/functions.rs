@@ -8,13 +8,15 @@ use crate::bytecode::{Capture, CaptureSource, Opcode, Prototype};
 use crate::syntax::Result;
 use crate::syntax::ast::{ExprId, ExprKind, Function, Id, VariableId};
 
-/// Empties a buffer into a vector with no spare room.
+/// Empties a buffer into a vector with hardly any spare room.
 fn detach<T>(buffer: &mut Vec<T>) -> Vec<T> {
     const WORTH_KEEPING: usize = 4096;
-    if buffer.len() <= WORTH_KEEPING {
+    const SMALLEST: usize = 4;
+    if buffer.len() > WORTH_KEEPING {
+        buffer.shrink_to_fit();
+    } else if buffer.capacity() > SMALLEST || buffer.is_empty() {
         return buffer.split_off(0);
     }
-    buffer.shrink_to_fit();
     std::mem::take(buffer)
 }
 

@@ -10,6 +10,9 @@ pub const fn is_space(byte: u8) -> bool {
 
 /// Accepts a numeral with an optional sign and surrounding spaces.
 pub fn parse(text: &[u8]) -> Option<Number> {
+    if let Some(integer) = short_integer(text) {
+        return Some(Number::Integer(integer));
+    }
     let start = text.iter().position(|&byte| !is_space(byte))?;
     let end = text.iter().rposition(|&byte| !is_space(byte))?;
     let (negative, numeral) = split_sign(&text[start..=end]);
@@ -33,11 +36,24 @@ fn digit(byte: u8, radix: u32) -> Option<u64> {
     char::from(byte).to_digit(radix).map(u64::from)
 }
 
+/// Plain digits, too few to overflow.
+fn short_integer(digits: &[u8]) -> Option<i64> {
+    if digits.is_empty() || digits.len() > 18 {
+        return None;
+    }
+    let mut value = 0;
+    for byte in digits {
+        value = value * 10 + i64::from(byte.is_ascii_digit().then(|| byte - b'0')?);
+    }
+    Some(value)
+}
+
 /// Fails on overflow, which makes the numeral a float.
 fn decimal_integer(digits: &[u8], negative: bool) -> Option<Number> {
-    let value = digits
-        .iter()
-        .try_fold(0u64, |value, &byte| value.checked_mul(10)?.checked_add(digit(byte, 10)?))?;
+    // A checked product would be a call of 128-bit arithmetic in WebAssembly.
+    let value = digits.iter().try_fold(0u64, |value, &byte| {
+        (value <= u64::MAX / 10).then(|| value * 10)?.checked_add(digit(byte, 10)?)
+    })?;
     (value <= i64::MAX as u64 + u64::from(negative)).then_some(Number::Integer(value as i64))
 }
 

@@ -25,9 +25,9 @@ pub fn open(vm: &mut Vm) -> Allocated<Table> {
     Ok(library)
 }
 
-#[inline]
+#[inline(always)]
 fn continues(bytes: &[u8], at: usize) -> bool {
-    bytes.get(at).is_some_and(|byte| byte & 0xC0 == 0x80)
+    at < bytes.len() && bytes[at] & 0xC0 == 0x80
 }
 
 /// The code at an offset, with the offset after it. `is_lax` allows any code below 2^31.
@@ -134,6 +134,16 @@ fn offset(call: Call) -> Outcome {
     let mut character_end = None;
     paced(call, move |call| {
         let from = at;
+        // A word holds no more characters than bytes, so it cannot take the count to 0.
+        while count > 0
+            && remaining > 8
+            && at - from < STRIDE
+            && let Some(&word) = bytes.get(at + 1..).and_then(<[u8]>::first_chunk)
+        {
+            let word = u64::from_le_bytes(word);
+            remaining -= u64::from(((!word | word << 1) & 0x8080_8080_8080_8080).count_ones());
+            at += 8;
+        }
         while remaining > 0 && at != limit && at.abs_diff(from) < STRIDE {
             at = at.wrapping_add_signed(direction);
             remaining -= u64::from(at == 0 || !continues(bytes, at));
@@ -163,8 +173,13 @@ fn codes(call: Call) -> Outcome {
 
 fn next_code(call: Call, is_lax: bool) -> Outcome {
     let bytes = call.bytes(1)?;
-    let previous = call.arg(2).to_number().and_then(|number| number.to_integer()).unwrap_or(0);
+    let previous = call.arg(2);
+    let previous =
+        previous.as_integer().or_else(|| previous.to_number()?.to_integer()).unwrap_or(0);
     let mut at = (previous as u64).min(bytes.len() as u64) as usize;
+    if at < bytes.len() && bytes[at].is_ascii() && !continues(bytes, at + 1) {
+        return call.ret_all(&[(at + 1).into(), i64::from(bytes[at]).into()]);
+    }
     paced(call, move |call| {
         if !skip_continuation(call, bytes, &mut at) {
             return Ok(Step::Breathe);

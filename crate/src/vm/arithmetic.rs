@@ -37,10 +37,12 @@ impl Vm {
         right: Value,
         event: Event,
     ) -> Option<(Value, Value)> {
-        [(left, right, 0), (right, left, 1)].into_iter().find_map(|(operand, other, hop)| {
-            let handler = self.ask_about(Question::new(event, operand, other, hop));
-            (!handler.is_nil()).then_some((handler, operand))
-        })
+        let handler = self.ask_about(Question::new(event, left, right, 0));
+        if !handler.is_nil() {
+            return Some((handler, left));
+        }
+        let handler = self.ask_about(Question::new(event, right, left, 1));
+        (!handler.is_nil()).then_some((handler, right))
     }
 
     /// Finishes the running instruction. Its operands are in the order of its fields.

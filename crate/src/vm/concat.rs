@@ -94,6 +94,9 @@ impl Vm {
             let culprit = Culprit::Register(self.running_instruction().b + faulty as u8);
             return Err(self.type_error(parts[faulty], "concatenate", culprit));
         };
+        if len == 2 {
+            return Ok(self.call_handler(handler, &[left, right], Some(op.a), After::Handler));
+        }
         parts[len - 1] = USED_UP;
         let result = op.b + ((len - 2) * size_of::<Value>()) as u16;
         Ok(self.call_handler(handler, &[left, right], Some(result), After::Repeat))

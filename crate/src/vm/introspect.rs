@@ -141,23 +141,22 @@ impl Activation {
             return Some((b"(vararg)".to_vec(), slot));
         }
         let index = usize::try_from(number - 1).ok()?;
-        let (name, register) = match self.closure() {
+        let (name, register) = match frame.closure() {
             None => (b"(C temporary)".to_vec(), index),
             Some(closure) => {
-                let (code, pc) = (closure.code(), self.pc()? as u32);
-                let in_scope = code
-                    .prototype
-                    .locals
-                    .iter()
-                    .filter(|it| (it.start_pc..it.end_pc).contains(&pc));
-                let first_free =
-                    in_scope.clone().map(|local| usize::from(local.register) + 1).max();
-                match in_scope.clone().nth(index) {
+                let code = closure.code();
+                let pc = code.index_of(frame.pc).saturating_sub(1) as u32;
+                let (mut passed, mut first_free) = (0, 0);
+                let found = code.prototype.locals.iter().find(|local| {
+                    if (local.start_pc..local.end_pc).contains(&pc) {
+                        passed += 1;
+                        first_free = first_free.max(usize::from(local.register) + 1);
+                    }
+                    passed > index
+                });
+                match found {
                     Some(local) => (local.name.as_bytes().to_vec(), local.register.into()),
-                    None => (
-                        b"(temporary)".to_vec(),
-                        first_free.unwrap_or(0).checked_add(index - in_scope.count())?,
-                    ),
+                    None => (b"(temporary)".to_vec(), first_free.checked_add(index - passed)?),
                 }
             }
         };

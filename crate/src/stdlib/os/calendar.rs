@@ -36,12 +36,14 @@ impl Date {
         let (days, seconds) = (local.div_euclid(DAY), local.rem_euclid(DAY));
         let estimate = 1970 + (days * 400).div_euclid(DAYS_IN_400_YEARS);
         let year = (estimate - 1..=estimate + 1).rfind(|&year| month_start(year, 1) <= days)?;
-        let month = (1..=12).rfind(|&month| month_start(year, month) <= days)?;
+        let year_day = days - month_start(year, 1) + 1;
+        let earliest = year_day / 32 + 1;
+        let month = earliest + i64::from(month_start(year, earliest + 1) <= days);
         i32::try_from(year - BASE_YEAR).ok().map(|_| Self {
             year,
             month,
             day: days - month_start(year, month) + 1,
-            year_day: days - month_start(year, 1) + 1,
+            year_day,
             weekday: (days + 4).rem_euclid(7),
             hour: seconds / 3600,
             minute: seconds / 60 % 60,

@@ -130,17 +130,14 @@ impl Layout {
     }
 
     fn read_integer(&self, bytes: &[u8], is_signed: bool) -> Result<i64> {
-        let add = |value: u128, &byte: &u8| value << 8 | u128::from(byte);
-        let value = match self.is_little_endian {
-            true => bytes.iter().rfold(0, add),
-            false => bytes.iter().fold(0, add),
-        };
-        let unused = 128 - 8 * bytes.len();
-        let fitted = match is_signed {
-            true => i64::try_from((value << unused) as i128 >> unused).ok(),
-            false => u64::try_from(value).ok().map(u64::cast_signed),
-        };
-        fitted.ok_or_else(|| {
+        let (len, kept) = (bytes.len(), bytes.len().min(8));
+        let byte =
+            |place: usize| bytes[if self.is_little_endian { place } else { len - 1 - place }];
+        let value = (0..kept).fold(0, |value, place| value | i64::from(byte(place)) << (8 * place));
+        let unused = 64 - 8 * kept;
+        let value = if is_signed { value << unused >> unused } else { value };
+        let filler = if is_signed && value < 0 { u8::MAX } else { 0 };
+        (kept..len).all(|place| byte(place) == filler).then_some(value).ok_or_else(|| {
             Error::message(format!("{}-byte integer does not fit into Lua Integer", bytes.len()))
         })
     }

@@ -85,12 +85,15 @@ impl Sorter {
         self.list.as_table()?.item(index).filter(|item| !item.is_nil())
     }
 
+    #[inline(always)]
+    fn load_raw(&self, index: i64, slot: usize) -> bool {
+        self.raw_item(index).map(|item| self.call.set_slot(slot, *item)).is_some()
+    }
+
     async fn load(&self, index: i64, slot: usize) -> Result<()> {
-        let value = match self.raw_item(index) {
-            Some(item) => *item,
-            None => list::get(self.call, self.list, index).await?,
-        };
-        self.call.set_slot(slot, value);
+        if !self.load_raw(index, slot) {
+            self.call.set_slot(slot, list::get(self.call, self.list, index).await?);
+        }
         Ok(())
     }
 
@@ -106,7 +109,8 @@ impl Sorter {
     }
 
     async fn store(&self, stores: [(i64, usize); 2]) -> Result<()> {
-        for (index, slot) in stores {
+        let done = stores.iter().take_while(|&&(index, slot)| self.store_raw(index, slot)).count();
+        for &(index, slot) in &stores[done..] {
             if !self.store_raw(index, slot) {
                 self.call.set(self.list, index.into(), self.call.slot(slot)).await?;
             }
@@ -116,19 +120,23 @@ impl Sorter {
 
     /// Whether the item in one slot must come before that in another.
     async fn precedes(&self, left: usize, right: usize) -> Result<bool> {
-        let call = self.call;
+        let mut call = self.call;
         if self.comparator.is_nil() {
             call.spend(4);
             call.breathe().await;
             return call.compare(Event::Lt, call.slot(left), call.slot(right)).await;
         }
-        Ok(call.call(self.comparator, [call.slot(left), call.slot(right)]).await?.is_truthy())
+        call.push_all([self.comparator, self.call.slot(left), self.call.slot(right)])?;
+        _ = call.call_protected(2, Some(1), Protection::None).await;
+        Ok(call.pop().is_truthy())
     }
 
     /// Swaps the item in `LEFT`, which is from `held`, with that at `other` if they are not in the
     /// wanted order. Says whether it did.
     async fn order(&self, held: i64, other: i64, held_goes_first: bool) -> Result<bool> {
-        self.load(other, RIGHT).await?;
+        if !self.load_raw(other, RIGHT) {
+            self.load(other, RIGHT).await?;
+        }
         let (early, late) = if held_goes_first { (LEFT, RIGHT) } else { (RIGHT, LEFT) };
         let is_swapped = self.precedes(late, early).await?;
         if is_swapped {
@@ -189,9 +197,8 @@ impl Sorter {
         loop {
             let (index, slot) = if is_rising { (left + 1, LEFT) } else { (right - 1, RIGHT) };
             *(if is_rising { &mut left } else { &mut right }) = index;
-            match self.raw_item(index) {
-                Some(item) => call.set_slot(slot, *item),
-                None => self.load(index, slot).await?,
+            if !self.load_raw(index, slot) {
+                self.load(index, slot).await?;
             }
             let (first, second) = if is_rising { (LEFT, PIVOT) } else { (PIVOT, RIGHT) };
             let (a, b) = (call.slot(first), call.slot(second));

@@ -22,6 +22,7 @@ pub struct Lexer<'a> {
     decoded: Vec<u8>,
 }
 
+#[inline(always)]
 fn is_name_byte(byte: u8) -> bool {
     const TABLE: [bool; 256] = {
         let mut table = [false; 256];
@@ -77,8 +78,9 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn rest(&self) -> &'a [u8] {
-        &self.source[self.position..]
+        self.source.get(self.position..).unwrap_or_default()
     }
 
     fn span(&self) -> Span {
@@ -91,9 +93,13 @@ impl<'a> Lexer<'a> {
         found
     }
 
+    #[inline(always)]
     fn take_while(&mut self, accepts: impl Fn(u8) -> bool) -> &'a [u8] {
         let rest = self.rest();
-        let length = rest.iter().position(|&byte| !accepts(byte)).unwrap_or(rest.len());
+        let mut length = 0;
+        while length < rest.len() && accepts(rest[length]) {
+            length += 1;
+        }
         self.position += length;
         &rest[..length]
     }
@@ -113,16 +119,17 @@ impl<'a> Lexer<'a> {
     fn skip_spaces(&mut self) {
         loop {
             self.take_while(|byte| matches!(byte, b' ' | b'\t' | b'\x0b' | b'\x0c'));
-            if !self.eat_line_break() {
+            if !matches!(self.rest(), [b'\n' | b'\r', ..]) {
                 return;
             }
+            self.eat_line_break();
         }
     }
 
     fn skip_blanks(&mut self) -> Result<()> {
         loop {
             self.skip_spaces();
-            if !self.rest().starts_with(b"--") {
+            if !matches!(self.rest(), [b'-', b'-', ..]) {
                 return Ok(());
             }
             self.start = self.position;
@@ -130,9 +137,20 @@ impl<'a> Lexer<'a> {
             if let Some(level) = self.long_bracket() {
                 self.long_text(level, "comment")?;
             } else {
-                self.take_while(|byte| !is_line_break(byte));
+                self.skip_line();
             }
         }
+    }
+
+    fn skip_line(&mut self) {
+        const ONES: u64 = u64::MAX / 0xff;
+        // A word at a time, while none of its bytes is as low as a line break.
+        while let Some(word) = self.rest().first_chunk().copied().map(u64::from_le_bytes)
+            && word.wrapping_sub(ONES * (u64::from(b'\r') + 1)) & !word & ONES << 7 == 0
+        {
+            self.position += 8;
+        }
+        self.take_while(|byte| !is_line_break(byte));
     }
 
     /// Takes whatever looks like part of a numeral, and only then asks whether it is one.

@@ -109,6 +109,7 @@ impl<'a> Parser<'a> {
         self.version >= Version::Lua55
     }
 
+    #[inline(always)]
     fn spend(&mut self, bytes: usize) -> Result<()> {
         const POLL_BYTES: usize = 1 << 21;
         let is_late = || self.memory_left % POLL_BYTES < bytes && (self.is_overdue)();
@@ -119,6 +120,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn advance(&mut self) -> Result<()> {
         self.spend(cost::TOKEN)?;
         self.last_span = self.token.span;
