@@ -122,6 +122,17 @@ test("a closed state says so", async () => {
   await expect(lua.run("")).rejects.toThrow(/closed/);
 });
 
+test("using a closed state leaves the memory of the others alone", async () => {
+  const closed = await createLua();
+  const call = closed.load("return");
+  call("x".repeat(4000));
+  closed.close();
+  const lua = await open();
+  lua.runSync("kept = {} for i = 1, 500 do kept[i] = ('a'):rep(3000) end");
+  expect(() => call("x".repeat(4000))).toThrow(/closed/);
+  expect(lua.runSync("return table.concat(kept) == ('a'):rep(1500000)")).toEqual([true]);
+});
+
 test("Lua objects are freed when JS drops their handles", async () => {
   const lua = await open();
   const make = lua.load("local big = ('x'):rep(1e5) return function() return #big end");

@@ -164,9 +164,11 @@ export class Bridge {
   }
 
   #send({ bytes, view, length }: Encoder): void {
+    // First of all, because a closed state's input may be another's memory by now.
+    const { state } = this;
     if (length + 4 > this.#inputSize) {
       const size = length > MAX_KEPT / 2 ? length + 4 : Math.max(2 * length, 256);
-      this.#input = this.state.input(size);
+      this.#input = state.input(size);
       // The other side drops a large buffer as soon as it has read it.
       this.#inputSize = this.#input && size <= MAX_KEPT ? size : 0;
       if (!this.#input) throw new LuaError("memory", MEMORY_MESSAGE);
