@@ -1,5 +1,5 @@
 // What a host relies on while compiled code is running, and after it is gone.
-import { createLua } from "lunette";
+import { createLua, watchCompilations } from "lunette";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { endless } from "./endless.js";
 import { failure, open, sleep } from "./support.js";
@@ -42,6 +42,20 @@ describe("modules and table slots are given back", () => {
     expect(slots.modules).toBeGreaterThanOrEqual(10_000);
     expect(slots.ever.size).toBeLessThan(2000);
   });
+});
+
+test("a function whose exits would take megabytes to describe is left to the interpreter", async () => {
+  const lua = await open(early);
+  const compilations = watchCompilations(lua);
+  const source = `local function read(list)
+      ${"local _ = 1 ".repeat(190)} local item ${"item = list[1] ".repeat(600)}
+      return item
+    end
+    local sum = 0
+    ${"sum = sum + read({ 1 }) ".repeat(20)}
+    return sum`;
+  expect(lua.runSync(source)).toEqual([20]);
+  expect(compilations().map(({ fate }) => fate)).toEqual(["too-large"]);
 });
 
 describe("in compiled code", () => {

@@ -37,7 +37,9 @@ const forms = {
     setmetatable({ y = $N }, getmetatable($O)) | setmetatable({ x = $N, z = $N }, B)`),
   F: split("adder($N) | ($B and $F or $F) | (function(...) return $N, ... end) | Os[1] | id"),
   L: split("({ $N, $N, $N }) | ({ $N, $N, $N, $M }) | l | l"),
-  S: split('cut($S .. $S) | $S:sub(1, weigh($N) % 3) | type($A) | tostring($S) | ($O .. "x")'),
+  S: split(
+    'cut($S .. $S) | $S:sub(1, weigh($N) % 3) | type($A) | tostring($S .. "") | ($O .. "x")',
+  ),
   A: split("$N | $O | $S | ($B) | $F | (none()) | $O.w | ($A or $A) | ($A and $A)"),
   B: split(`
     $N < $N | $N <= $N | $N == $N | $N > 1 | $V < $V | $V >= $V | $V > 1 | 2 <= $V | $V == $V | $O ~= $O | $A == $A
@@ -145,7 +147,7 @@ class Writer {
     const [first, later] = [between(1, chance(60) ? 4 : size), between(0, size)];
     const index = `(i % ${between(1, chance(70) ? 4 : size)} * ${between(1, 3)} + ${later}) % ${size} + 1`;
     const value = `${type}s[phase < ${between(0, 9)} and ${first} or ${index}]`;
-    return chance(10) ? `(phase > 5 and As[i % 12 + 1] or ${value})` : value;
+    return chance(10) ? `(phase > 5 and As[i % ${type === "L" ? 5 : 12} + 1] or ${value})` : value;
   }
 
   /** A hot loop that calls one of the last functions. */

@@ -46,6 +46,6 @@ local Vs = { 1, 2, 0.5, Os[1], 3, Os[3], Os[4], -1.5, Os[9] }
 local Fs = { adder(1), adder(2.5), counter(), counter(), pair, id, count, sum, math.abs, math.floor, math.max, Os[1], Os[4], pause, function(...) return Os[2](...) end, function(n) return math.abs(n) end }
 local Ls = { { 1, 2, 3 }, { 4, 5, 6, 7, 8 }, { 1.5, 2.5, 3 }, crowded({ 3, 2, 1 }), setmetatable({ 1, 2, 3 }, {}), setmetatable({ 1, 2, 3 }, { __len = function() return 2 end }), setmetatable({ 9, 8, 7 }, { __newindex = rawset, __index = function(_, i) return i == 4 and 4 or nil end }) }
 local Ss = { "x", "y", "z", "hello", "12", ("long"):rep(12), "" }
-local As = { 1, "x", 2.5, true, false, Os[1], Os[2], id, print, Ls[1], 1.0, ("long"):rep(12), nil }
+local As = { 1, "x", 2.5, true, false, Os[1], Os[2], id, rawequal, Ls[1], 1.0, ("long"):rep(12), nil }
 local held, step = Os[2], Fs[1]
 scale, config = Fs[2], { rate = 2, apply = pair }

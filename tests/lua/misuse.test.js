@@ -35,7 +35,8 @@ describe.each(["interpreter", "compile", "early"])("%s", (configuration) => {
         local at, flip = (n - 1) // 3 + 1, ({ 1, 16, 255 })[n % 3 + 1]
         local changed = binary:sub(1, at - 1) .. string.char(binary:byte(at) ~ flip) .. binary:sub(at + 1)
         local env = { pairs = pairs, ipairs = ipairs, select = select, setmetatable = setmetatable, table = { sort = table.sort } }
-        assert(load(changed, "=changed", "b", env))(function() end, 4)
+        local run = assert(load(changed, "=changed", "b", env))
+        for _ = 1, 12 do pcall(run, function() end, 4) end
       end, 3 * #binary`));
 
   test("setlocal may overwrite any slot of any frame", () =>
