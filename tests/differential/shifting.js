@@ -54,12 +54,26 @@ const actions = split(`
   do local c, d = $M; a, b = c or 0, d or 1 end | seen = seen + weigh($A) | seen = seen + sum($M) | $C
   o.x = $N | p.y = $N | o.z = $N | p.w = $N | o.w = nil | p.z = nil | o[$B and "w" or "z"] = $N
   l[weigh($N) % 3 + 1] = $N | do table.insert(l, $N); b = table.remove(l) or 0 end | up = $N | config.rate = $N
-  do local t = {}; t.x = $N; t.y = $N; o = setmetatable(t, B) end | held.link = { $O.x } | a = pause($N)
+  do local t = {}; t.x = $N; t.y = $N; o = setmetatable(t, B) end | a = pause($N)
   do local k = $N; f = function(n) k = k + 1; return k + n end end | x = pcall($F, $M)
   do local _ <close> = setmetatable({}, { __close = function() seen = seen + 1 end }); a = $N end`);
+// Each reads what it stored a call ago, which a collection must have kept.
+const keepers = split(`
+  a, held.link = (held.link or Ns)[1], { $N } | a, config.link = config.link[1], { $N } | a, kept = kept[1], { $N }
+  a, shelf[1] = shelf[1][1], { $N } | a, shelf[s] = (shelf[s] or Ns)[1], { $N } | a, o.link = (o.link or Ns)[1], { $N }`);
+// A change goes between two of the same probe, so that what the first has checked no longer holds.
+const probes = split(`
+  seen = seen + weigh(t:get(1)) | seen = seen + weigh(t.z) | seen = seen + weigh(t.w) + weigh(t.y) | t.w = a
+  seen = seen + weigh(t.x) | seen = seen + (getmetatable(t) == A and 1 or 0) | seen = seen + weigh(t - 1)`);
+const subjects = split(
+  "o | new(A, a, 1) | setmetatable({ x = a, y = 2 }, B) | { x = 1, get = A.get }",
+);
+const changes = split(`
+  setmetatable(t, B) | setmetatable(t, $B and A or Lazy) | reclass(t) | reclass(p) | pcall(reclass, t) | t.z = $N
+  p.w = $N | id(t).w = 1 | t[$B and "w" or "z"] = $N | rawset(t, "z", $N) | t[1.5] = 1 | t.y = nil | t = $O`);
 const upsets = split(`
   spy() | spy() | poke($N) | deep(300) | collectgarbage("step") | collectgarbage() | error("stop", 2) | a = a + nil
-  held = $O | step = adder($N) | scale = counter() | config.apply = id | config = { rate = 3, apply = count }
+  held = $O | step = adder($N) | scale = counter() | config.apply = id | config = { rate = 3, apply = count, link = Ns }
   A.get = function(self, n) return n - self.y end | B.get = nil | C.via = C.get | rawset(o, "get", C.get)
   A.z = $N | B.z = $N | B.z = nil | o.x = nil | setmetatable(o, C) | setmetatable(p, Lazy) | crowded(o) | crowded(B)
   B.__index = A | C.__index = Lazy.__index | A.__newindex = Lazy.__newindex | setmetatable(C, { __index = A })
@@ -112,6 +126,13 @@ class Writer {
     this.cost += turns;
     if (random.chance(15)) {
       return `if rare(${random.between(5, 90)}) then ${this.fill(random.pick(upsets), 0)} end`;
+    }
+    if (random.chance(8)) return this.fill(random.pick(keepers), 1);
+    if (random.chance(15)) {
+      const probe = random.pick(probes);
+      const head = random.pick(["do", "for _ = 1, 2 do"]);
+      const body = [probe, this.fill(random.pick(changes), 0), probe];
+      return { open: `do local t = ${random.pick(subjects)}; ${head}`, body, close: "end end" };
     }
     if (depth === 0 || this.cost > BUDGET || random.chance(65)) {
       return this.fill(random.pick(actions), 2);

@@ -37,6 +37,7 @@ for key, value in pairs(A) do if key:find("^__") then B[key], C[key], Lazy[key] 
 A.x, A.y, A.z, A.__index, B.__index, C.__index = 7, 8, 9, A, setmetatable(B, { __index = A }), setmetatable(C, { __index = B })
 function Lazy.__index(_, key) return A[key] end
 function Lazy.__newindex(t, key, value) seen = seen + 1; if key ~= "x" then rawset(t, key, value) end end
+local function reclass(t) for _ = 1, 1 do setmetatable(t, getmetatable(t) == A and C or A) end end
 local function crowded(t) for i = 1, 70 do t["k" .. i] = i end return t end
 local function adder(k) return function(n) return (n or 0) + k end end
 local function counter() local c = 0; return function(n) c = c + 1; return c, n end end
@@ -47,5 +48,5 @@ local Fs = { adder(1), adder(2.5), counter(), counter(), pair, id, count, sum, m
 local Ls = { { 1, 2, 3 }, { 4, 5, 6, 7, 8 }, { 1.5, 2.5, 3 }, crowded({ 3, 2, 1 }), setmetatable({ 1, 2, 3 }, {}), setmetatable({ 1, 2, 3 }, { __len = function() return 2 end }), setmetatable({ 9, 8, 7 }, { __newindex = rawset, __index = function(_, i) return i == 4 and 4 or nil end }) }
 local Ss = { "x", "y", "z", "hello", "12", ("long"):rep(12), "" }
 local As = { 1, "x", 2.5, true, false, Os[1], Os[2], id, rawequal, Ls[1], 1.0, ("long"):rep(12), nil }
-local held, step = Os[2], Fs[1]
-scale, config = Fs[2], { rate = 2, apply = pair }
+local held, step, kept, shelf = Os[2], Fs[1], { 1 }, { { 2 } }
+scale, config = Fs[2], { rate = 2, apply = pair, link = { 3 } }
