@@ -28,6 +28,8 @@ pub struct Shape {
     /// How many keys the tables that passed through this shape have come to, at most.
     pub likely_len: u8,
     computed_branches: u8,
+    /// The id of the child that was last asked for, or 0.
+    usual_child: u32,
     /// For each hash, one more than the place of its key; 0 if there is none.
     buckets: [u8; BUCKETS],
     pub keys: [Option<Str>; MAX_KEYS],
@@ -75,6 +77,7 @@ impl Shape {
             events,
             likely_len: len,
             computed_branches: 0,
+            usual_child: 0,
             ..*self
         };
         child.keys[usize::from(self.len)] = Some(key);
@@ -96,6 +99,7 @@ impl Shapes {
             events: 0,
             likely_len: 0,
             computed_branches: 0,
+            usual_child: 0,
             buckets: [0; BUCKETS],
             keys: [None; MAX_KEYS],
         };
@@ -148,7 +152,12 @@ impl Heap {
         key: Str,
         is_computed: bool,
     ) -> Option<&'static Shape> {
+        let usual = self.shape(parent.usual_child);
+        if usual.is_some_and(|child| child.last_key() == Some(key)) {
+            return usual;
+        }
         if let Some(&id) = self.shapes.transitions.get(&(parent.id, key.address())) {
+            self.shapes.get_mut(parent.id)?.usual_child = id;
             return self.shape(id);
         }
         let id = self.shapes.all.len();

@@ -6,11 +6,11 @@
 
 use crate::vm::Vm;
 
-const INTERPRETED_SHARE: i64 = 10;
-const COMPILED_SHARE: i64 = 3;
+const INTERPRETED_SHARE: i64 = 6;
+const COMPILED_SHARE: i64 = 2;
 /// What a module costs us and the engine, and each of its bytes.
 const MODULE_COST: i64 = 80_000;
-const BYTE_COST: i64 = 80;
+const BYTE_COST: i64 = 50;
 /// Savings are limited, so that a burst of compiling cannot overrun a time limit.
 const MAX_BALANCE: i64 = 4_000_000;
 

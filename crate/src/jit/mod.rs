@@ -41,9 +41,9 @@ use self::runtime::Scratch;
 use crate::heap::Validity;
 use crate::vm::{CodeRef, CompiledFn, Op, SideExit, Tier, Vm};
 
-/// After this many calls, or turns of a loop, feedback is good and more are likely to come.
-const CALL_HEAT: i32 = 1500;
-const LOOP_HEAT: i32 = 4000;
+/// Interpreting this many calls, or turns of a loop, has cost about as much as compiling will.
+const CALL_HEAT: i32 = 9000;
+const LOOP_HEAT: i32 = 10_000;
 /// An exit may be taken this often, doubled for each time that its unit has been compiled.
 const PATIENCE: u32 = 200;
 /// A hot loop in a function that has had this many calls is compiled with the function.

@@ -26,7 +26,7 @@ pub const NATIVE_ROOM: i32 = 4;
 const MAX_ROOM: usize = 200;
 const MIN_ROOM: usize = 24;
 /// An interpreted callee makes its compiled callers unwind, so it is compiled that much sooner.
-const UNWINDING_HEAT: i32 = 8;
+const UNWINDING_HEAT: i32 = 12;
 
 /// What completing a frame costs, as the fuel of the instructions that compiled code must run to
 /// make up for it; how much of a record is kept; and the calls or turns of a rest.
