@@ -128,7 +128,7 @@ impl Emitter<'_> {
         let intrinsic = match native {
             Some(native) => native.intrinsic(),
             None if seen == callee::NATIVE && function.is(Types::of(Tag::Native)) => {
-                Intrinsic::ALL[op.small() as usize]
+                op.usual_intrinsic()
             }
             None => Intrinsic::None,
         };

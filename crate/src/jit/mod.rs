@@ -39,7 +39,7 @@ use self::emitter::{Compiled, Request};
 pub use self::journal::{Fate, Journal, Report, Setback};
 use self::runtime::Scratch;
 use crate::heap::Validity;
-use crate::vm::{CodeRef, CompiledFn, Op, SideExit, Tier, Vm};
+use crate::vm::{CodeRef, CompiledFn, Intrinsic, Op, SideExit, Tier, Vm};
 
 /// Interpreting this many calls, or turns of a loop, has cost about as much as compiling will.
 const CALL_HEAT: i32 = 9000;
@@ -48,6 +48,9 @@ const LOOP_HEAT: i32 = 10_000;
 const PATIENCE: u32 = 200;
 /// A hot loop in a function that has had this many calls is compiled with the function.
 const USUAL_CALLS: i32 = 8;
+/// Code of up to this many instructions that switches threads waits this much longer.
+const MAX_SWITCHING: usize = 48;
+const SWITCHING_HEAT: i32 = 200_000;
 const MAX_COMPILES: u32 = 10;
 /// Each module costs the engine memory that no Lua limit sees.
 const MAX_UNITS: usize = 2000;
@@ -101,6 +104,7 @@ struct Entrance {
     start: Option<usize>,
     unit: Option<Unit>,
     compiles: u32,
+    was_put_off: bool,
 }
 
 /// What the tier keeps in a `Code`.
@@ -130,10 +134,18 @@ fn analysis_of(mut code: CodeRef) -> Rc<Analysis> {
 fn entrance_of(code: &mut CodeRef, start: Option<usize>) -> &mut Entrance {
     let entrances = &mut record_of(code).entrances;
     let index = entrances.iter().position(|it| it.start == start).unwrap_or_else(|| {
-        entrances.push(Entrance { start, unit: None, compiles: 0 });
+        entrances.push(Entrance { start, unit: None, compiles: 0, was_put_off: false });
         entrances.len() - 1
     });
     &mut entrances[index]
+}
+
+/// Whether a function or loop does little but yield or resume, which compiled code has to leave for.
+fn mostly_switches(code: CodeRef, start: Option<usize>) -> bool {
+    let end = start.and_then(|head| Some(analysis_of(code).loop_at(head)?.end));
+    let ops = &code.ops()[start.unwrap_or(0)..end.unwrap_or(code.ops().len())];
+    ops.len() <= MAX_SWITCHING
+        && ops.iter().any(|op| op.usual_intrinsic() == Intrinsic::SwitchThread)
 }
 
 impl Jit {
@@ -223,8 +235,16 @@ impl Tier for Jit {
         let (call_heat, loop_heat) = Self::heats(self.stress);
         let is_called_often =
             (1..=call_heat - USUAL_CALLS).contains(&code.heat) && code.entry.is_none();
+        let same_code = code;
         let entrance = entrance_of(&mut code, start);
         let (entry, heat) = match &entrance.unit {
+            None if !entrance.was_put_off
+                && !self.stress.is_eager()
+                && mostly_switches(same_code, start) =>
+            {
+                entrance.was_put_off = true;
+                (None, SWITCHING_HEAT)
+            }
             None if start.is_some() && is_called_often => {
                 code.heat = 0;
                 (None, loop_heat)

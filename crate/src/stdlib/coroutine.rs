@@ -2,15 +2,18 @@
 
 use crate::Version;
 use crate::heap::Value;
-use crate::vm::{Builtin, Call, CoroutineStatus, Error, Outcome, Result, Resumed, ThreadRef};
+use crate::vm::{
+    Builtin, Call, CoroutineStatus, Error, Intrinsic, Outcome, Result, Resumed, ThreadRef,
+};
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin::new("create", create),
-    Builtin::new("resume", resume),
+    Builtin::new("resume", resume).intrinsic(Intrinsic::SwitchThread),
     Builtin::new("running", running),
     Builtin::new("status", status),
     Builtin::new("wrap", wrap),
-    Builtin::new("yield", |call| call.ret_from_yield(call.count())),
+    Builtin::new("yield", |call| call.ret_from_yield(call.count()))
+        .intrinsic(Intrinsic::SwitchThread),
     Builtin::new("isyieldable", isyieldable),
     Builtin::new("close", close),
 ];
@@ -47,7 +50,8 @@ fn status(call: Call) -> Outcome {
 fn wrap(mut call: Call) -> Outcome {
     let function = call.function(1)?;
     let thread = call.new_coroutine(function)?;
-    let wrapper = call.native(resume_wrapped, &[thread.into()])?;
+    let wrapper = Builtin::new("", resume_wrapped).intrinsic(Intrinsic::SwitchThread);
+    let wrapper = call.builtin(wrapper, &[thread.into()])?;
     call.ret(wrapper)
 }
 

@@ -3,7 +3,7 @@
 //! Feedback keeps nothing alive, and is only ever a hint.
 #![allow(unsafe_code)]
 
-use super::{Code, CodeRef, Op, Vm};
+use super::{Code, CodeRef, Intrinsic, Op, Vm};
 use crate::bytecode::Opcode;
 use crate::heap::{Gc, Heap, Native, Table, Value};
 
@@ -105,11 +105,21 @@ impl Code {
 }
 
 impl Op {
+    fn is_call(&self) -> bool {
+        matches!(self.opcode, Opcode::Call | Opcode::TailCall | Opcode::IterCall)
+    }
+
+    /// Of the one native that a call has gone to.
+    pub fn usual_intrinsic(&self) -> Intrinsic {
+        let is_known = self.is_call() && self.seen == callee::NATIVE;
+        if is_known { Intrinsic::ALL[self.small() as usize] } else { Intrinsic::None }
+    }
+
     /// The one Lua function that a call has gone to.
     pub fn usual_callee(&self) -> Option<CodeRef> {
-        let is_call = matches!(self.opcode, Opcode::Call | Opcode::TailCall | Opcode::IterCall);
         // SAFETY: `Sites::forget_dead` changes `seen` before the code is freed.
-        (is_call && self.seen == callee::LUA).then(|| unsafe { Gc::from_raw(self.word() as _) })
+        (self.is_call() && self.seen == callee::LUA)
+            .then(|| unsafe { Gc::from_raw(self.word() as _) })
     }
 }
 

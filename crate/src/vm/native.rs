@@ -33,7 +33,7 @@ impl Flow {
 
 macro_rules! intrinsics {
     ($($name:ident)*) => {
-        /// The library functions that the tiers may run without a call, or that the tracer knows.
+        /// The library functions that the tiers may run without a call, or that they or the tracer know.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Intrinsic { $($name),* }
 
@@ -48,7 +48,7 @@ intrinsics! {
     RawGet RawSet RawLen RawEqual GetMetatable SetMetatable ToNumber ToString
     MathAbs MathCeil MathFloor MathMax MathMin MathSqrt MathSin MathCos MathExp MathLog
 
-    StringByte StringChar StringLen StringSub TableInsert TableRemove
+    StringByte StringChar StringLen StringSub TableInsert TableRemove SwitchThread
 }
 
 const NEEDS_FRAMES: u8 = 0x80;
