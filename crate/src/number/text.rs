@@ -58,7 +58,28 @@ impl NumberText {
     }
 }
 
+/// The eight digits of a value below 10^8, one in each byte, the most significant lowest.
+#[inline(always)]
+fn eight_digits(value: u64) -> u64 {
+    let halves = (value / 10_000) | ((value % 10_000) << 32);
+    let hundreds = ((halves * 10_486) >> 20) & 0x0000_007f_0000_007f;
+    let quarters = hundreds | ((halves - hundreds * 100) << 16);
+    let tens = ((quarters * 103) >> 10) & 0x000f_000f_000f_000f;
+    tens | ((quarters - tens * 10) << 8)
+}
+
+#[inline(always)]
 pub fn format(number: Number, version: Version) -> NumberText {
+    let Number::Integer(integer @ 1..100_000_000) = number else {
+        return format_any(number, version);
+    };
+    // One store, which the processor can pass straight on to whatever copies the text.
+    let (digits, mut bytes) = (eight_digits(integer as u64), [0; CAPACITY]);
+    bytes[CAPACITY - 8..].copy_from_slice(&(digits | u64::from_le_bytes([b'0'; 8])).to_le_bytes());
+    NumberText { bytes, start: (CAPACITY - 8) as u8 + (digits.trailing_zeros() / 8) as u8 }
+}
+
+fn format_any(number: Number, version: Version) -> NumberText {
     let mut text = NumberText { bytes: [0; CAPACITY], start: CAPACITY as u8 };
     let negative = match number {
         Number::Integer(integer) => {

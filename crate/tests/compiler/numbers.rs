@@ -140,3 +140,12 @@ proptest! {
         );
     }
 }
+
+#[test]
+fn integers_of_every_length_are_formatted() {
+    let edges = (0..12).flat_map(|power| [-1, 0, 1].map(|offset| 10_i64.pow(power) + offset));
+    for integer in edges.chain(0..20_000).chain((0..100_000_000).step_by(9973)) {
+        let text = lunette::number::format(Number::Integer(integer), Version::Lua55);
+        assert_eq!(text.as_bytes(), integer.to_string().as_bytes());
+    }
+}
