@@ -157,10 +157,6 @@ impl Code {
         &self.ops
     }
 
-    pub fn ops_mut(&mut self) -> &mut [Op] {
-        &mut self.ops
-    }
-
     #[inline]
     pub fn index_of(&self, op: *const Op) -> usize {
         (op as usize - self.start as usize) / size_of::<Op>()
