@@ -1,26 +1,12 @@
-//! Lua 5.5 and 5.4. Each module imports only those listed above it.
+//! Lua 5.5 and 5.4, put together from the crates beside this one.
 
-pub mod version;
-
-pub mod number;
-
-pub mod syntax;
-
-pub mod bytecode;
-
-pub mod compile;
-
-pub mod heap;
-
-pub mod vm;
-
-pub mod stdlib;
+pub use lunette_inspect as inspect;
+pub use lunette_jit as jit;
+pub use lunette_language::{Version, bytecode, compile, number, syntax};
+pub use lunette_runtime::{heap, vm};
+pub use lunette_stdlib as stdlib;
 
 pub mod engine;
-pub mod inspect;
-pub mod jit;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;
-
-pub use version::Version;

@@ -1,20 +1,13 @@
-//! Each module of the crate imports only those before it.
+//! Each module of a crate imports only those before it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Modules in one group may not import each other.
-const LAYERS: &[&[&str]] = &[
-    &["version"],
-    &["number"],
-    &["syntax"],
-    &["bytecode"],
-    &["compile"],
-    &["heap"],
-    &["vm"],
-    &["stdlib", "inspect", "jit"],
-    &["engine"],
-    &["bindings"],
+/// The crates that have several layers. Cargo keeps the crates themselves in order.
+const LAYERS: &[(&str, &[&str])] = &[
+    ("language/src", &["version", "number", "syntax", "bytecode", "compile"]),
+    ("runtime/src", &["heap", "vm", "helpers"]),
+    ("src", &["engine", "bindings"]),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
@@ -38,22 +31,21 @@ fn imported(source: &str) -> impl Iterator<Item = &str> {
 
 #[test]
 fn imports_go_one_way() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let layer_of = |name: &str| LAYERS.iter().position(|group| group.contains(&name));
     let mut faults = Vec::new();
-    for entry in fs::read_dir(&root).unwrap() {
-        let path = entry.unwrap().path();
-        let module = path.file_stem().unwrap().to_str().unwrap();
-        if module == "lib" {
-            continue;
-        }
-        let layer = layer_of(module).unwrap_or_else(|| panic!("{module} has no layer"));
-        for file in sources(&path) {
-            let source = fs::read_to_string(&file).unwrap();
-            let is_wrong =
-                |name: &&str| *name != module && layer_of(name).is_some_and(|it| it >= layer);
-            faults
-                .extend(imported(&source).filter(is_wrong).map(|name| format!("{file:?}: {name}")));
+    for (folder, layers) in LAYERS {
+        let layer_of = |name: &str| layers.iter().position(|layer| *layer == name);
+        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap() {
+            let path = entry.unwrap().path();
+            let module = path.file_stem().unwrap().to_str().unwrap();
+            if module == "lib" {
+                continue;
+            }
+            let layer = layer_of(module).unwrap_or_else(|| panic!("{module} has no layer"));
+            for file in sources(&path) {
+                let source = fs::read_to_string(&file).unwrap();
+                let wrong = imported(&source).filter(|name| layer_of(name) > Some(layer));
+                faults.extend(wrong.map(|name| format!("{file:?}: {name}")));
+            }
         }
     }
     assert_eq!(faults, Vec::<String>::new());

@@ -13,7 +13,7 @@ const target = "wasm32-unknown-unknown";
 const output = join(root, "web/lib/generated");
 const stampFile = join(output, "stamp");
 
-run("cargo", ["build", "--lib", "--target", target, "--profile", profile]);
+run("cargo", ["build", "--lib", "-p", "lunette", "--target", target, "--profile", profile]);
 
 const metadata = run("cargo", ["metadata", "--no-deps", "--format-version=1"], { capture: true });
 const compiled = join(JSON.parse(metadata).target_directory, target, profile, "lunette.wasm");

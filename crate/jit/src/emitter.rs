@@ -1,0 +1,368 @@
+//! The compiler's working state, and the passes over a unit.
+//!
+//! A pass goes through the bytecode once, writing WebAssembly as it learns types. What holds at the
+//! head of a loop is a guess; if a pass finds a guess wrong, or a better one, there is another pass.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
+
+use super::analysis::Analysis;
+use super::control::Label;
+use super::helpers::Scratch;
+use super::merge::Hint;
+use super::module::{Helper, assemble};
+use super::state::{Local, State};
+use super::{Stress, analysis_of};
+use crate::bytecode::Instruction;
+use crate::heap::{Object, Validity, Value};
+use crate::vm::{CodeRef, Linkage, Op, SideExit, Vm};
+
+const MAX_PASSES: usize = 8;
+/// Past this the engine takes longer to optimise a function than is likely to be won back.
+const MAX_BODY: usize = 200_000;
+/// Exits and branches take memory for each register, which no Lua limit sees.
+const MAX_RECORDED: usize = 100_000;
+
+/// The parameters of a compiled function.
+pub const BASE: Local = 0;
+pub const FRAME: Local = 1;
+pub const ROOM: Local = 2;
+/// The address of slot 0.
+pub const ORIGIN: Local = 3;
+const FIXED_LOCALS: usize = 4;
+
+pub const VOID: BlockType = BlockType::Empty;
+pub const VALUE: usize = size_of::<Value>();
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub code: CodeRef,
+    /// The head of a loop, or `None` for the whole function.
+    pub start: Option<usize>,
+    pub patience: u32,
+    pub stress: Stress,
+}
+
+pub struct Compiled {
+    pub module: Vec<u8>,
+    pub imports: Vec<usize>,
+    pub validity: Validity,
+    #[expect(clippy::vec_box)]
+    pub exits: Vec<Box<SideExit>>,
+    pub embedded: Vec<Object>,
+}
+
+/// A function whose instructions are being compiled: the unit's own, or one that is inlined.
+#[derive(Clone)]
+pub struct Scope {
+    pub code: CodeRef,
+    pub analysis: Rc<Analysis>,
+    /// The slots of register 0, and of the function as its caller passed it.
+    pub base: usize,
+    pub origin: usize,
+    pub pc: usize,
+    pub linkage: Option<Linkage>,
+    /// How many varargs there are, if that is known.
+    pub varargs: Option<usize>,
+    /// The label that a return goes to, unless it leaves the unit.
+    pub return_label: Option<usize>,
+    /// The labels from this one on are for this scope's jumps.
+    pub first_label: usize,
+}
+
+/// What one pass has learnt for the next.
+#[derive(Default)]
+pub struct Lessons {
+    /// By the head of a loop, for each slot.
+    pub hints: FxHashMap<usize, Vec<Option<Hint>>>,
+    pub needs_another_pass: bool,
+}
+
+pub struct Emitter<'a> {
+    pub vm: &'a mut Vm,
+    pub scratch: &'a mut Scratch,
+    pub request: Request,
+    pub lessons: &'a mut Lessons,
+    pub validity: Validity,
+    pub state: State,
+    pub is_reachable: bool,
+    /// The present instruction has a guard that always fails.
+    pub is_doomed: bool,
+    pub scopes: Vec<Scope>,
+    pub labels: Vec<Label>,
+    pub body: Vec<u8>,
+    /// Bytes that belong at a position of `body`, but were not known when it was reached.
+    pub insertions: Vec<(usize, Vec<u8>)>,
+    /// The insertions that are the index of this very function.
+    pub recursive_calls: Vec<usize>,
+    #[expect(clippy::vec_box)]
+    pub exits: Vec<Box<SideExit>>,
+    /// The status and the stores of the guard exit for the state as it is.
+    pub shared_exit: Option<(i32, Vec<u8>)>,
+    pub embedded: Vec<Object>,
+    pub choices: Vec<Vec<Value>>,
+    /// How far the unit reaches in the Lua stack and in frames, and how much it has inlined.
+    pub slots: usize,
+    pub frames: usize,
+    pub inlined: usize,
+    /// The fuel for the calls inlined in the innermost loop, or outside any. Its check spends it.
+    pub inlined_cost: i32,
+    /// How many registers its exits and branches have noted.
+    pub recorded: usize,
+    /// The functions being inlined, those that tail calls have replaced included.
+    pub nesting: Vec<CodeRef>,
+    /// Where the results start, for a label that calls with open results lead to.
+    pub list_start: usize,
+    helpers: Vec<Helper>,
+    locals: Vec<ValType>,
+    /// Which locals hold a register, or a temporary of the present instruction.
+    is_taken: Vec<bool>,
+    next_id: u32,
+}
+
+pub fn at(offset: usize) -> MemArg {
+    MemArg { offset: offset as u64, align: 0, memory_index: 0 }
+}
+
+pub fn compile(vm: &mut Vm, scratch: &mut Scratch, request: Request) -> Option<Compiled> {
+    let mut lessons = Lessons::default();
+    for _ in 0..MAX_PASSES {
+        let mut emitter = Emitter::new(vm, scratch, request, &mut lessons);
+        emitter.unit();
+        let is_too_large = emitter.is_too_large();
+        if !std::mem::take(&mut emitter.lessons.needs_another_pass) && !is_too_large {
+            return Some(emitter.finish());
+        }
+        emitter.validity.set(false);
+        if is_too_large {
+            break;
+        }
+    }
+    None
+}
+
+impl<'a> Emitter<'a> {
+    fn new(
+        vm: &'a mut Vm,
+        scratch: &'a mut Scratch,
+        request: Request,
+        lessons: &'a mut Lessons,
+    ) -> Self {
+        let root = Scope {
+            code: request.code,
+            analysis: analysis_of(request.code),
+            base: 1,
+            origin: 0,
+            pc: request.start.unwrap_or(0),
+            linkage: None,
+            varargs: None,
+            return_label: None,
+            first_label: 0,
+        };
+        let validity = Validity::new(true.into());
+        vm.heap.assume_no_debugging(&validity);
+        Self {
+            vm,
+            scratch,
+            request,
+            lessons,
+            validity,
+            state: State::default(),
+            is_reachable: true,
+            is_doomed: false,
+            scopes: vec![root],
+            labels: Vec::new(),
+            body: Vec::with_capacity(1024),
+            insertions: Vec::new(),
+            recursive_calls: Vec::new(),
+            exits: Vec::new(),
+            shared_exit: None,
+            embedded: Vec::new(),
+            choices: Vec::new(),
+            slots: 1 + usize::from(request.code.prototype.registers),
+            frames: 0,
+            inlined: 0,
+            recorded: 0,
+            inlined_cost: 0,
+            nesting: Vec::new(),
+            list_start: 0,
+            helpers: Vec::new(),
+            locals: vec![ValType::I32; FIXED_LOCALS],
+            is_taken: vec![true; FIXED_LOCALS],
+            next_id: 0,
+        }
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.body.len() > MAX_BODY || self.recorded > MAX_RECORDED
+    }
+
+    fn finish(mut self) -> Compiled {
+        for &index in &self.recursive_calls {
+            InstructionSink::new(&mut self.insertions[index].1).call(self.helpers.len() as u32);
+        }
+        let mut body = Vec::with_capacity(self.body.len() * 3 / 2);
+        let mut done = 0;
+        for (position, bytes) in &self.insertions {
+            body.extend(&self.body[done..*position]);
+            body.extend(bytes);
+            done = *position;
+        }
+        body.extend(&self.body[done..]);
+        Compiled {
+            module: assemble(&self.helpers, &self.locals[ORIGIN as usize..], &body),
+            imports: self.helpers.iter().map(|helper| helper.address).collect(),
+            validity: self.validity,
+            exits: self.exits,
+            embedded: self.embedded,
+        }
+    }
+
+    pub fn out(&mut self) -> InstructionSink<'_> {
+        InstructionSink::new(&mut self.body)
+    }
+
+    /// Leaves a gap in the code, and gives its index in `insertions`.
+    pub fn gap(&mut self) -> usize {
+        self.insertions.push((self.body.len(), Vec::new()));
+        self.insertions.len() - 1
+    }
+
+    /// The code that `write` emits, kept out of the body. It must leave no gaps.
+    pub fn aside(&mut self, write: impl FnOnce(&mut Self)) -> Vec<u8> {
+        let start = self.body.len();
+        write(self);
+        self.body.split_off(start)
+    }
+
+    pub fn scope(&self) -> &Scope {
+        self.scopes.last().expect("there is always the unit's own scope")
+    }
+
+    pub fn set_pc(&mut self, pc: usize) {
+        self.shared_exit = None;
+        if let Some(scope) = self.scopes.last_mut() {
+            scope.pc = pc;
+        }
+    }
+
+    pub fn instruction(&self) -> Instruction {
+        self.scope().code.prototype.code[self.scope().pc]
+    }
+
+    pub fn op(&self) -> Op {
+        self.scope().code.ops()[self.scope().pc]
+    }
+
+    pub fn slot(&self, register: u8) -> usize {
+        self.scope().base + usize::from(register)
+    }
+
+    /// How often guards at this instruction have failed. After one failure it is compiled on
+    /// feedback alone, with no guesses; after two, for anything.
+    pub fn failures(&self) -> usize {
+        self.scope().code.sites.failures(self.scope().pc)
+    }
+
+    pub fn may_guess(&self) -> bool {
+        self.failures() == 0
+    }
+
+    /// The instruction's feedback, or every bit if that is not to be trusted.
+    pub fn seen(&self) -> u8 {
+        let seen = self.op().seen;
+        if seen == 0 || self.failures() > 1 { !0 } else { seen }
+    }
+
+    pub fn new_id(&mut self) -> u32 {
+        self.next_id += 1;
+        self.next_id
+    }
+
+    /// Frees every local that no register is in.
+    pub fn release_temporaries(&mut self) {
+        self.is_taken[FIXED_LOCALS..].fill(false);
+        for register in self.state.registers.iter().flatten() {
+            register.operand.locals().for_each(|local| self.is_taken[local as usize] = true);
+        }
+    }
+
+    pub fn local_count(&self) -> usize {
+        self.locals.len()
+    }
+
+    /// Takes a local if it is free.
+    pub fn claim(&mut self, local: Local) -> bool {
+        !std::mem::replace(&mut self.is_taken[local as usize], true)
+    }
+
+    pub fn local(&mut self, kind: ValType) -> Local {
+        let mut free = (0..self.locals.len()).filter(|&index| !self.is_taken[index]);
+        let index = free.find(|&index| self.locals[index] == kind).unwrap_or_else(|| {
+            self.locals.push(kind);
+            self.is_taken.push(false);
+            self.locals.len() - 1
+        });
+        self.is_taken[index] = true;
+        index as Local
+    }
+
+    /// Moves the value on top of the WebAssembly stack to a new local.
+    pub fn keep(&mut self, kind: ValType) -> Local {
+        let local = self.local(kind);
+        self.out().local_set(local);
+        local
+    }
+
+    /// As `keep` for an `i32`, leaving it on the stack too.
+    pub fn tee(&mut self) -> Local {
+        let local = self.local(ValType::I32);
+        self.out().local_tee(local);
+        local
+    }
+
+    pub fn push_word(&mut self, word: usize) -> InstructionSink<'_> {
+        self.out().i32_const(word as i32);
+        self.out()
+    }
+
+    pub fn push_vm(&mut self) -> InstructionSink<'_> {
+        self.push_word(&raw const *self.vm as usize)
+    }
+
+    /// Pushes the word at a fixed address.
+    pub fn push_word_at<T>(&mut self, address: *const T) -> InstructionSink<'_> {
+        self.out().i32_const(0).i32_load(at(address as usize));
+        self.out()
+    }
+
+    pub fn push_address(&mut self, slot: usize) -> InstructionSink<'_> {
+        self.out().local_get(ORIGIN).i32_const((slot * VALUE) as i32).i32_add();
+        self.out()
+    }
+
+    pub fn call(&mut self, helper: Helper) -> InstructionSink<'_> {
+        let known = self.helpers.iter().position(|known| known.address == helper.address);
+        let index = known.unwrap_or_else(|| {
+            self.helpers.push(helper);
+            self.helpers.len() - 1
+        });
+        self.out().call(index as u32);
+        self.out()
+    }
+
+    /// The code is valid only while this object lives.
+    pub fn embed(&mut self, object: Object) -> usize {
+        if !self.embedded.contains(&object) {
+            self.embedded.push(object);
+        }
+        object.address()
+    }
+
+    pub fn reach(&mut self, slots: usize) {
+        self.slots = self.slots.max(slots);
+        self.frames = self.frames.max(self.scopes.len());
+    }
+}

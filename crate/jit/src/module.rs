@@ -1,0 +1,97 @@
+//! Wraps one compiled function in a module that imports the runtime's memory and helpers.
+
+use wasm_encoder::{
+    CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
+    MemoryType, Module, TypeSection, ValType,
+};
+
+/// A function of the runtime that compiled code calls.
+#[derive(Clone, Copy)]
+pub struct Helper {
+    pub address: usize,
+    parameters: &'static [ValType],
+    result: Option<ValType>,
+}
+
+/// A Rust type that crosses as one WebAssembly value, or as none.
+pub trait Scalar {
+    const TYPE: Option<ValType>;
+}
+
+macro_rules! scalars {
+    ($($type:ty: $wasm:expr),*) => {$(impl Scalar for $type { const TYPE: Option<ValType> = $wasm; })*};
+}
+
+const I32: Option<ValType> = Some(ValType::I32);
+scalars!((): None, i32: I32, u32: I32, usize: I32, bool: I32);
+scalars!(i64: Some(ValType::I64), u64: Some(ValType::I64), f64: Some(ValType::F64));
+
+impl<T> Scalar for *mut T {
+    const TYPE: Option<ValType> = I32;
+}
+
+impl<T> Scalar for *const T {
+    const TYPE: Option<ValType> = I32;
+}
+
+impl<T> Scalar for &mut T {
+    const TYPE: Option<ValType> = I32;
+}
+
+impl<T> Scalar for crate::heap::Gc<T> {
+    const TYPE: Option<ValType> = I32;
+}
+
+impl<T> Scalar for Option<crate::heap::Gc<T>> {
+    const TYPE: Option<ValType> = I32;
+}
+
+macro_rules! signatures {
+    ($($($parameter:ident)*;)*) => {$(
+        impl<$($parameter: Scalar,)* R: Scalar> From<unsafe extern "C" fn($($parameter),*) -> R> for Helper {
+            fn from(function: unsafe extern "C" fn($($parameter),*) -> R) -> Self {
+                let parameters = const { &[$($parameter::TYPE.unwrap()),*] };
+                Self { address: function as usize, parameters, result: R::TYPE }
+            }
+        }
+    )*};
+}
+
+signatures!(A; A B; A B C; A B C D; A B C D E; A B C D E F; A B C D E F G; A B C D E F G H;);
+
+/// `helper!(join(_, _, _))` is `helpers::join`, with its signature taken from its Rust type.
+macro_rules! helper {
+    ($name:ident($($parameter:tt),*)) => {
+        $crate::module::Helper::from(
+            $crate::helpers::$name as unsafe extern "C" fn($($parameter),*) -> _,
+        )
+    };
+}
+pub(super) use helper;
+
+/// The function comes after the helpers, so that is its index. Import `n` is named `n` in module "".
+pub fn assemble(helpers: &[Helper], locals: &[ValType], body: &[u8]) -> Vec<u8> {
+    let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
+    let memory = MemoryType {
+        minimum: 0,
+        maximum: None,
+        memory64: false,
+        shared: false,
+        page_size_log2: None,
+    };
+    imports.import("", "0", memory);
+    for (index, helper) in helpers.iter().enumerate() {
+        types.ty().function(helper.parameters.iter().copied(), helper.result);
+        imports.import("", &(index + 1).to_string(), EntityType::Function(index as u32));
+    }
+    let own_index = helpers.len() as u32;
+    types.ty().function([ValType::I32; 3], [ValType::I32]);
+    let mut function = Function::new_with_locals_types(locals.iter().copied());
+    function.raw(body.iter().copied());
+
+    let mut module = Module::new();
+    module.section(&types).section(&imports).section(FunctionSection::new().function(own_index));
+    module.section(ExportSection::new().export("run", ExportKind::Func, own_index));
+    module.section(CodeSection::new().function(&function));
+    module.finish()
+}

@@ -1,0 +1,13 @@
+//! From Lua source to bytecode. Each module imports only those listed above it.
+
+pub mod version;
+
+pub mod number;
+
+pub mod syntax;
+
+pub mod bytecode;
+
+pub mod compile;
+
+pub use version::Version;
