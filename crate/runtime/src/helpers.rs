@@ -4,7 +4,7 @@
 //! changed, and the interpreter then runs the instruction.
 //!
 //! SAFETY (whole file): the compiler passes values, and slots of the running thread's stack.
-#![allow(unsafe_code)]
+#![allow(unsafe_code, clippy::missing_safety_doc)]
 
 use std::ptr::null_mut;
 use std::slice;
