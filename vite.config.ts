@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
+import { asciiFont } from "./web/build/font.js";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 const tests = (folder: string) => `${folder}/**/*.test.{js,ts}`;
@@ -19,9 +20,11 @@ export default defineConfig({
     outDir: path("dist"),
     emptyOutDir: true,
     target: "es2022",
+    modulePreload: { polyfill: false },
     license: { fileName: "licenses.md" },
   },
   plugins: [
+    asciiFont(),
     VitePWA({
       injectRegister: "script-defer",
       manifest: false,

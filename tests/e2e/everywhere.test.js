@@ -7,15 +7,18 @@ const { visit, newProfile, site } = usePlayground();
 
 const phone = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
-test("a first visit asks only its own folder, for at most 215 kB gzipped besides the wasm", async () => {
+test("to run and step, a first visit asks only its own folder, for 190 kB gzipped and the wasm", async () => {
   const profile = await newProfile();
   const urls = new Set();
   profile.on("request", (request) => urls.add(request.url()));
-  await (await visit("", profile)).run();
+  const lua = await visit("", profile);
+  await lua.run();
+  await lua.button("Step").click();
+  await lua.sees("follows __index");
   expect([...urls].filter((url) => !url.startsWith(site().url))).toEqual([]);
   const { page, wasm } = weigh(site(), urls);
   expect(wasm).toBeGreaterThan(0);
-  expect(page).toBeLessThanOrEqual(215_000);
+  expect(page).toBeLessThanOrEqual(190_000);
 });
 
 test("after one visit, the page and its lessons work offline", async () => {
@@ -24,7 +27,12 @@ test("after one visit, the page and its lessons work offline", async () => {
   await first.page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
   await first.page.close();
   await profile.setOffline(true);
-  expect(await (await visit("?embed#lesson=free-names", profile)).run()).toBe("15\n10\nnil\n");
+  const lua = await visit("#lesson=free-names", profile);
+  expect(await lua.run()).toBe("15\n10\nnil\n");
+  await lua.button("Step").click();
+  await lua.page.getByRole("region", { name: "Stepper" }).waitFor();
+  await lua.button("Check").waitFor();
+  await Promise.all([lua.page.waitForEvent("download"), lua.button("Download a zip").click()]);
 });
 
 test("at 375 px the page runs, opens files, and never scrolls sideways", async () => {
@@ -86,6 +94,7 @@ test.each([
   await audit();
   for (const name of ["Drafts", "Help", "Lessons"]) {
     await lua.button(name).click();
+    await lua.page.getByRole("dialog").waitFor();
     await audit();
     if (name !== "Lessons") await lua.page.keyboard.press("Escape");
   }

@@ -50,6 +50,17 @@ test.each([
   expect(await lua.page.getByRole("alert").textContent()).toContain(reason);
 });
 
+test("a project too large for a link is refused, with the offer of a zip", async () => {
+  const lua = await visit();
+  const buffer = randomBytes(1 << 20);
+  await lua.page.locator("[type=file]").setInputFiles({ name: "a.bin", mimeType: "a/b", buffer });
+  await lua.file("a.bin").waitFor();
+  await lua.button("Share").click();
+  const alert = lua.page.getByRole("alert");
+  expect(await alert.textContent()).toContain("too large for a link");
+  await Promise.all([lua.page.waitForEvent("download"), alert.getByText("Download").click()]);
+});
+
 test("a long link suggests the zip", async () => {
   const lua = await visit(codeLink(`-- ${randomBytes(3000).toString("hex")}`));
   await share(lua);

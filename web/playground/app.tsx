@@ -4,7 +4,7 @@ import { Console } from "./console/console.tsx";
 import { Editor } from "./editor/editor.tsx";
 import { DropZone, Files } from "./files/files.tsx";
 import { Header } from "./header/header.tsx";
-import { LessonPane } from "./lessons/pane.tsx";
+import { LessonPane } from "./on-demand/index.ts";
 import { Panels } from "./panels.tsx";
 import { lessonId } from "./state/project.ts";
 import { narrow, sidebarOpen } from "./state/view.ts";

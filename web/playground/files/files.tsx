@@ -1,15 +1,13 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { EnvironmentDialog, withParts, zipAction } from "../on-demand/index.ts";
 import { activeFile, openFile, project, writtenFiles, writtenTab } from "../state/project.ts";
 import { openDialog } from "../ui/dialog.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { addFiles } from "./changes.ts";
-import { downloadProject } from "./download.ts";
-import { EnvironmentDialog } from "./environment.tsx";
 import { tidyPath } from "./paths.ts";
 import { attempt, FileTree, startCreating } from "./tree.tsx";
-import { takeChosen, takeDropped } from "./upload.ts";
 
 const WRITTEN_SHOWN = 500;
 
@@ -64,14 +62,15 @@ export function Files(): JSX.Element {
           label="Add files or a zip"
           onClick={() => chooser.current?.click()}
         />
-        <IconButton small icon="download" label="Download a zip" onClick={downloadProject} />
+        <IconButton small icon="download" label={zipAction.label} onClick={zipAction.perform} />
         <input
           ref={chooser}
           type="file"
           multiple
           hidden
           onChange={({ currentTarget }) => {
-            takeChosen(currentTarget.files ?? []);
+            const chosen = [...(currentTarget.files ?? [])];
+            withParts(({ takeChosen }) => takeChosen(chosen));
             currentTarget.value = "";
           }}
         />
@@ -104,7 +103,13 @@ export function DropZone(): JSX.Element | null {
       // The editor would paste the file's text.
       event.stopPropagation();
       setHovering(event.type === "dragover");
-      if (event.type === "drop") takeDropped(event.dataTransfer);
+      if (event.type !== "drop") return;
+      // The items can be read only during the event.
+      const dropped = Array.from(
+        event.dataTransfer.items,
+        (item) => item.webkitGetAsEntry() ?? item.getAsFile(),
+      );
+      withParts(({ takeDropped }) => takeDropped(dropped));
     }
     for (const type of ["dragover", "dragleave", "drop"] as const) {
       addEventListener(type, onDrag, { capture: true, signal: listening.signal });

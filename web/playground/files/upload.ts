@@ -1,5 +1,5 @@
 import { type Content, contentOf } from "../../worker/project.ts";
-import { notify, reportProblem } from "../state/notices.ts";
+import { notify } from "../state/notices.ts";
 import { openAsNewDraft } from "../storage/navigation.ts";
 import { addFiles } from "./changes.ts";
 import { tidyPath } from "./paths.ts";
@@ -54,18 +54,15 @@ async function take(found: Found): Promise<void> {
   else addFiles(files);
 }
 
-export function takeChosen(files: Iterable<File>): void {
-  take(Array.from(files, (file): [string, File] => [file.name, file])).catch(reportProblem);
-}
+export const takeChosen = (files: File[]): Promise<void> =>
+  take(files.map((file) => [file.name, file]));
 
-export function takeDropped({ items }: DataTransfer): void {
-  // The items can be read only during the event.
-  const dropped = Array.from(items, (item) => item.webkitGetAsEntry() ?? item.getAsFile());
+export function takeDropped(dropped: (FileSystemEntry | File | null)[]): Promise<void> {
   async function* all(): AsyncIterable<[string, File]> {
     for (const item of dropped) {
       if (item instanceof File) yield [item.name, item];
       else if (item) yield* walk(item);
     }
   }
-  take(all()).catch(reportProblem);
+  return take(all());
 }

@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import { LessonsDialog } from "../lessons/list.tsx";
+import { DraftsDialog, HelpDialog, LessonsDialog } from "../on-demand/index.ts";
 import { activity, run, stop } from "../runtime/run.ts";
 import { changeProject, project, projectName } from "../state/project.ts";
 import { embedded, narrow, sidebarOpen, step } from "../state/view.ts";
@@ -8,9 +8,8 @@ import { StepControls } from "../stepper/index.tsx";
 import { ownDraft, saveFailed } from "../storage/autosave.ts";
 import { openDialog } from "../ui/dialog.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
-import { DraftsDialog } from "./drafts.tsx";
-import { HelpDialog, modifier } from "./help.tsx";
 import { openInFull, share } from "./share.tsx";
+import { modifier } from "./shortcuts.ts";
 import { ThemeSwitch } from "./theme.tsx";
 
 const version = computed(() => project.value.version);
@@ -128,11 +127,4 @@ export function Header(): JSX.Element {
       <VersionSwitch />
     </header>
   );
-}
-
-export function onShortcut(event: KeyboardEvent): void {
-  const action = { Enter: run, ".": stop, s: share }[event.key];
-  if (!action || !(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
-  event.preventDefault();
-  void action();
 }

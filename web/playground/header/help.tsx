@@ -1,8 +1,7 @@
 import fontLicence from "@fontsource-variable/figtree/LICENSE?url";
 import type { JSX } from "preact";
 import { Dialog } from "../ui/dialog.tsx";
-
-export const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+import { modifier } from "./shortcuts.ts";
 
 const shortcuts: readonly [keys: string, effect: string][] = [
   [`${modifier}+Enter`, "Run"],

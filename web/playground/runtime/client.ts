@@ -8,30 +8,24 @@ export class WorkerLost extends Error {}
 const HEARTBEAT_MS = 500;
 const MISSED_BEATS_ALLOWED = 10;
 
-interface Pingable {
-  ping(): void;
-}
-
-interface Connection<Methods> {
+interface Connection {
   worker: Worker;
-  remote: Remote<Methods>;
+  remote: Remote<WorkerMethods>;
   waiting: Set<(error: WorkerLost) => void>;
   heartbeat?: ReturnType<typeof setInterval>;
 }
 
-export interface SupervisedWorker<Methods> {
+interface SupervisedWorker {
   /** Starts a worker if there is none. Rejects with `WorkerLost` if it dies before answering. */
-  call<T>(use: (worker: Remote<Methods>) => Promise<T>): Promise<T>;
+  call<T>(use: (worker: Remote<WorkerMethods>) => Promise<T>): Promise<T>;
   discard(reason: string): void;
   /** Goes up each time that a worker is thrown away. */
   readonly lost: ReadonlySignal<number>;
 }
 
-export function superviseWorker<Methods extends Pingable>(
-  start: () => Worker,
-): SupervisedWorker<Methods> {
+function superviseWorker(): SupervisedWorker {
   const lost = signal(0);
-  let current: Connection<Methods> | undefined;
+  let current: Connection | undefined;
 
   function discard(reason: string): void {
     if (!current) return;
@@ -44,8 +38,8 @@ export function superviseWorker<Methods extends Pingable>(
   }
 
   /** No event tells of a worker that hangs or was killed, so it has to keep answering. */
-  async function watch(connection: Connection<Methods>): Promise<void> {
-    const remote = connection.remote as Remote<Pingable>;
+  async function watch(connection: Connection): Promise<void> {
+    const { remote } = connection;
     await remote.ping();
     let missed = 0;
     connection.heartbeat = setInterval(async () => {
@@ -55,9 +49,11 @@ export function superviseWorker<Methods extends Pingable>(
     }, HEARTBEAT_MS);
   }
 
-  function connect(): Connection<Methods> {
-    const worker = start();
-    const connection: Connection<Methods> = { worker, remote: wrap(worker), waiting: new Set() };
+  function connect(): Connection {
+    const worker = new Worker(new URL("../../worker/index.ts", import.meta.url), {
+      type: "module",
+    });
+    const connection: Connection = { worker, remote: wrap(worker), waiting: new Set() };
     worker.addEventListener("error", ({ message }) => {
       discard(message ? `Lua crashed: ${message}` : "Lua could not be loaded.");
     });
@@ -65,7 +61,7 @@ export function superviseWorker<Methods extends Pingable>(
     return connection;
   }
 
-  function call<T>(use: (worker: Remote<Methods>) => Promise<T>): Promise<T> {
+  function call<T>(use: (worker: Remote<WorkerMethods>) => Promise<T>): Promise<T> {
     current ??= connect();
     const { remote, waiting } = current;
     return new Promise<T>((resolve, reject) => {
@@ -85,6 +81,6 @@ export function superviseWorker<Methods extends Pingable>(
 }
 
 /** Runs programs and the prompt, and answers the editor's questions. */
-export const luaWorker = superviseWorker<WorkerMethods>(
-  () => new Worker(new URL("../../worker/index.ts", import.meta.url), { type: "module" }),
-);
+export const luaWorker = superviseWorker();
+
+export const stepWorker = superviseWorker();

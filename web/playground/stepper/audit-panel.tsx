@@ -3,8 +3,9 @@
 import { type Audit, type AuditNode, showValue } from "lunette";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { stepWorker } from "../runtime/client.ts";
 import { Empty } from "./parts.tsx";
-import { stepWorker, view } from "./session.ts";
+import { view } from "./session.ts";
 
 const MAX_FINDINGS = 50;
 const MAX_BRANCHES = 24;

@@ -5,8 +5,8 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Compiled } from "../../worker/stepper/messages.ts";
 import { decode } from "../files/text.ts";
+import { stepWorker } from "../runtime/client.ts";
 import { activeFile, project, readFile } from "../state/project.ts";
-import { stepWorker } from "./session.ts";
 
 export type Output = Exclude<Compiled, { problem: SyntaxProblem }> & { file: string };
 

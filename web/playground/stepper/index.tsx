@@ -3,7 +3,7 @@ import { lazy } from "../ui/lazy.tsx";
 import { MetaPanel } from "./meta-panel.tsx";
 import "./bar.css";
 import "./diagram.css";
-import "./panels.css";
+import "./parts.css";
 
 export { StepBar } from "./bar.tsx";
 export { StepControls } from "./controls.tsx";

@@ -4,9 +4,8 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Span } from "lunette";
 import type { Entry } from "../../worker/messages.ts";
 import type { Project } from "../../worker/project.ts";
-import type { StepperMethods } from "../../worker/stepper/index.ts";
 import type { Filter, Move, Topic, View } from "../../worker/stepper/messages.ts";
-import { superviseWorker } from "../runtime/client.ts";
+import { stepWorker } from "../runtime/client.ts";
 import { outputAtStep, transcript } from "../state/console.ts";
 import { notify } from "../state/notices.ts";
 import { activeFile, breakpoints, openFile, project, readOnlyFiles } from "../state/project.ts";
@@ -19,10 +18,6 @@ import {
   type SourceRange,
   step,
 } from "../state/view.ts";
-
-export const stepWorker = superviseWorker<StepperMethods>(
-  () => new Worker(new URL("../../worker/stepper/index.ts", import.meta.url), { type: "module" }),
-);
 
 export const view = signal<View | null>(null);
 export const filter = signal<Filter>({ hidden: [], showsQuiet: false });

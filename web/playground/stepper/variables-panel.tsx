@@ -5,10 +5,11 @@ import { type CallFrame, type Seen, showKey, showValue } from "lunette";
 import { Fragment, type JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Opened, View } from "../../worker/stepper/messages.ts";
+import { stepWorker } from "../runtime/client.ts";
 import { jump } from "../state/view.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Empty, Value } from "./parts.tsx";
-import { stepWorker, view } from "./session.ts";
+import { view } from "./session.ts";
 
 /** By path, so that what is open stays open from step to step. */
 const openPaths = signal<ReadonlySet<string>>(new Set());

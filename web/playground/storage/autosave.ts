@@ -1,6 +1,6 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Project } from "../../worker/project.ts";
-import { downloadProject } from "../files/download.ts";
+import { withParts, zipAction } from "../on-demand/index.ts";
 import { dismiss, notify } from "../state/notices.ts";
 import { lessonId, project, projectName } from "../state/project.ts";
 import { claimDraft, type Draft, saveDraft, unsaved } from "./drafts.ts";
@@ -90,7 +90,9 @@ function fail(draft: Draft, error: unknown): void {
   }
   if (!isNews) return;
   const text = (error as Error | null)?.name === "QuotaExceededError" ? FULL : BLOCKED;
-  notify({ text, problem: true, action: { label: "Download a zip", perform: downloadProject } });
+  notify({ text, problem: true, action: zipAction });
+  // The zip is now the only way to keep the work, so its code must be here if the network goes.
+  withParts(() => {});
 }
 
 export function startAutosave(): void {

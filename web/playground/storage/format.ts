@@ -1,6 +1,6 @@
 // Version 1 of the stored form of a project, described in docs/formats.md. It may only grow.
-import { strFromU8, strToU8 } from "fflate";
 import type { Content, Project } from "../../worker/project.ts";
+import { fromLatin1, toLatin1 } from "../../worker/text.ts";
 import { isValidPath } from "../files/paths.ts";
 
 /** The most that a link or an import may unpack to. */
@@ -9,8 +9,8 @@ export const MOST_FILES = 10_000;
 
 export type Settings = Omit<Project, "files">;
 
-export const toBase64 = (bytes: Uint8Array): string => btoa(strFromU8(bytes, true));
-export const fromBase64 = (text: string): Uint8Array => strToU8(atob(text), true);
+export const toBase64 = (bytes: Uint8Array): string => btoa(fromLatin1(bytes));
+export const fromBase64 = (text: string): Uint8Array<ArrayBuffer> => toLatin1(atob(text));
 
 export const fieldsOf = (value: unknown): Record<string, unknown> =>
   typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};

@@ -1,4 +1,3 @@
-import { deflateSync, Inflate, strToU8 } from "fflate";
 import type { Project } from "../../worker/project.ts";
 import {
   fieldsOf,
@@ -28,7 +27,7 @@ export class LinkError extends Error {}
 /** Firefox opens no address past 1 MiB. */
 const LONGEST_LINK = 1_000_000;
 /** Deflate expands at most about 1,000 times, so this bounds how far unpacking overshoots. */
-const SLICE_BYTES = 512;
+const SLICE_BYTES = 4096;
 
 /** FNV-1a. Raw deflate has no checksum, and a changed character can still unpack. */
 function checksum(fields: object): number {
@@ -40,31 +39,44 @@ function checksum(fields: object): number {
   return hash >>> 0;
 }
 
+async function deflate(json: Blob): Promise<Uint8Array> {
+  const packed = json.stream().pipeThrough(new CompressionStream("deflate-raw"));
+  return new Uint8Array(await new Response(packed).arrayBuffer());
+}
+
 /** The fragment of a link, with its `#`. */
-export function encodeLink({ project, ...view }: Snapshot): string {
+export async function encodeLink({ project, ...view }: Snapshot): Promise<string> {
   const fields = { files: filesToJson(project.files), ...settingsOf(project), ...view };
-  const json = strToU8(JSON.stringify({ ...fields, check: checksum(fields) }));
-  const packed = json.length <= MOST_BYTES && toBase64(deflateSync(json));
+  const json = new Blob([JSON.stringify({ ...fields, check: checksum(fields) })]);
+  const packed = json.size <= MOST_BYTES && toBase64(await deflate(json));
   if (!packed || packed.length > LONGEST_LINK) {
     throw new LinkError("This project is too large for a link.");
   }
   return `#v1.${packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
-function unpack(payload: string): string {
+function slicesOf(bytes: Uint8Array<ArrayBuffer>): ReadableStream<BufferSource> {
+  let start = 0;
+  return new ReadableStream({
+    pull(stream) {
+      if (start < bytes.length) stream.enqueue(bytes.subarray(start, start + SLICE_BYTES));
+      else stream.close();
+      start += SLICE_BYTES;
+    },
+  });
+}
+
+async function unpack(payload: string): Promise<string> {
   const packed = fromBase64(payload.replaceAll("-", "+").replaceAll("_", "/"));
+  const reader = slicesOf(packed).pipeThrough(new DecompressionStream("deflate-raw")).getReader();
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let [text, size] = ["", 0];
-  const inflater = new Inflate((bytes, last) => {
-    size += bytes.length;
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    size += part.value.length;
     if (size > MOST_BYTES) throw new LinkError("This link is too large: it unpacks past 16 MB.");
-    text += decoder.decode(bytes, { stream: !last });
-  });
-  for (let start = 0; start < packed.length; start += SLICE_BYTES) {
-    const end = start + SLICE_BYTES;
-    inflater.push(packed.subarray(start, end), end >= packed.length);
+    text += decoder.decode(part.value, { stream: true });
   }
-  return text;
+  return text + decoder.decode();
 }
 
 export interface OpenedLink extends Snapshot {
@@ -72,8 +84,8 @@ export interface OpenedLink extends Snapshot {
   altered?: boolean;
 }
 
-function decodeVersion1(payload: string): OpenedLink {
-  const { check, ...fields } = fieldsOf(JSON.parse(unpack(payload)));
+async function decodeVersion1(payload: string): Promise<OpenedLink> {
+  const { check, ...fields } = fieldsOf(JSON.parse(await unpack(payload)));
   const { files, name, lesson, file, panel, step } = fields;
   return {
     project: projectFrom(filesFromJson(files), fields),
@@ -93,12 +105,12 @@ function decodeCode(encoded: string): OpenedLink {
 }
 
 /** Gives nothing for a fragment that is not a link to code. */
-export function decodeLink(fragment: string): OpenedLink | undefined {
+export async function decodeLink(fragment: string): Promise<OpenedLink | undefined> {
   const [, version, payload = ""] = /^#v(\d+)(?:\.(.*))?$/s.exec(fragment) ?? [];
   try {
     if (fragment.startsWith("#code=")) return decodeCode(fragment.slice("#code=".length));
     if (version === undefined) return undefined;
-    if (version === "1") return decodeVersion1(payload);
+    if (version === "1") return await decodeVersion1(payload);
     throw new LinkError("This link was made by a newer version of Lunette than this page.");
   } catch (error) {
     if (error instanceof LinkError) throw error;

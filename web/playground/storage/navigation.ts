@@ -53,7 +53,7 @@ async function fromFragment(): Promise<Snapshot | undefined> {
   const [, id] = /^#lesson=(.*)/.exec(location.hash) ?? [];
   if (id !== undefined) return (await import("../lessons/catalogue.ts")).startOfLesson(id);
   if (location.hash === "#welcome") return welcome;
-  const link = decodeLink(location.hash);
+  const link = await decodeLink(location.hash);
   if (link?.altered) reportProblem("This link is damaged: its text is not quite what was shared.");
   return link;
 }

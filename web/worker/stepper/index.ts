@@ -1,6 +1,3 @@
-// The stepper has a worker of its own, so a program that is running never holds it up.
-
-import { expose } from "comlink";
 import { LuaError, type Seen } from "lunette";
 import type { Entry } from "../messages.ts";
 import type { Project } from "../project.ts";
@@ -15,8 +12,8 @@ function close(): void {
   session = undefined;
 }
 
-const methods = {
-  ping(): void {},
+/** What the stepper and its panels ask for. */
+export const stepper = {
   compile,
   close,
   /** Gives the error of a program that does not compile. */
@@ -35,7 +32,3 @@ const methods = {
   open: (serial: number, value: Seen, position: number) => session?.open(serial, value, position),
   audit: (serial: number, environment: Seen) => session?.audit(serial, environment),
 };
-
-export type StepperMethods = typeof methods;
-
-expose(methods);
