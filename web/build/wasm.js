@@ -24,6 +24,7 @@ const inputs = [
   fileURLToPath(import.meta.url),
   join(root, "web/build/glue.js"),
   join(root, "crate/bindgen/src/main.rs"),
+  join(root, "crate/bindgen/src/panics.rs"),
 ];
 for (const input of inputs) hash.update(readFileSync(input));
 const stamp = hash.digest("hex");
@@ -36,10 +37,19 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
     const wasm = join(output, "lunette_bg.wasm");
     const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
     // Engines compile a function when it is first called, so rare code must stay out of its caller.
-    const inlining = ["--one-caller-inline-max-function-size", "100"];
+    const inlining = ["--one-caller-inline-max-function-size", "20"];
     // Functions with similar names have similar code, which compresses better side by side.
     const finish = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
-    run(process.execPath, [wasmOpt, ...inlining, "-O3", ...finish, wasm, "-o", wasm]);
+    run(process.execPath, [
+      wasmOpt,
+      ...inlining,
+      "-Os",
+      "--zero-filled-memory",
+      ...finish,
+      wasm,
+      "-o",
+      wasm,
+    ]);
   }
   writeFileSync(stampFile, stamp);
 }

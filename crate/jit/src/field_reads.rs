@@ -105,8 +105,8 @@ impl Emitter<'_> {
             receivers.retain(|it| it.is_own || it.metatable == metatable);
         }
         let mut cases: Vec<Case> = Vec::new();
-        receivers.sort_by_key(|it| it.is_own);
-        for Receiver { layout, is_own, metatable } in receivers {
+        let owning = |is_own: bool| receivers.iter().filter(move |it| it.is_own == is_own);
+        for &Receiver { layout, is_own, metatable } in owning(false).chain(owning(true)) {
             let index = self.vm.heap.shape(layout)?.find(name);
             let inherited = if is_own {
                 None

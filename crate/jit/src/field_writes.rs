@@ -10,7 +10,7 @@ use super::registers::{Address, PLAIN};
 use super::state::{Operand, Types};
 use super::tables::{FIELDS, LAYOUT};
 use crate::heap::{Event, Header, Shape, Tag, Value, flag};
-use crate::vm::feedback::access;
+use crate::vm::feedback::{Receiver, access};
 
 impl Emitter<'_> {
     pub fn set_field(&mut self, source: usize) {
@@ -22,9 +22,12 @@ impl Emitter<'_> {
         }
         let value = self.read(source);
         let table = self.read_as(slot, Tag::Table);
-        let mut layouts: Vec<u32> = self.receivers(table).iter().map(|it| it.layout).collect();
-        layouts.sort_unstable();
-        layouts.dedup();
+        let mut layouts = Vec::new();
+        for Receiver { layout, .. } in self.receivers(table) {
+            if !layouts.contains(&layout) {
+                layouts.push(layout);
+            }
+        }
         if let Some(layout) = table.facts.layout {
             layouts = vec![layout];
         }

@@ -69,7 +69,7 @@ macro_rules! helper {
 }
 pub(super) use helper;
 
-/// The function comes after the helpers, so that is its index. Import `n` is named `n` in module "".
+/// The function comes after the helpers, so that is its index. Import `n` is named `n` in module "lua".
 pub fn assemble(helpers: &[Helper], locals: &[ValType], body: &[u8]) -> Vec<u8> {
     let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
     let memory = MemoryType {
@@ -79,10 +79,10 @@ pub fn assemble(helpers: &[Helper], locals: &[ValType], body: &[u8]) -> Vec<u8> 
         shared: false,
         page_size_log2: None,
     };
-    imports.import("", "0", memory);
+    imports.import("lua", "0", memory);
     for (index, helper) in helpers.iter().enumerate() {
         types.ty().function(helper.parameters.iter().copied(), helper.result);
-        imports.import("", &(index + 1).to_string(), EntityType::Function(index as u32));
+        imports.import("lua", &(index + 1).to_string(), EntityType::Function(index as u32));
     }
     let own_index = helpers.len() as u32;
     types.ty().function([ValType::I32; 3], [ValType::I32]);

@@ -9,15 +9,9 @@ mod decode;
 mod encode;
 mod files;
 mod inspect;
+mod javascript;
 mod operations;
 mod protocol;
 mod services;
 mod state;
 mod tier;
-
-use wasm_bindgen::prelude::wasm_bindgen;
-
-#[wasm_bindgen(start)]
-fn start() {
-    console_error_panic_hook::set_once();
-}

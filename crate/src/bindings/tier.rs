@@ -4,9 +4,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::{Array, Function, Object, Reflect, Uint8Array, WebAssembly};
 use wasm_bindgen::{JsCast, JsValue};
 
+use super::javascript::{Array, Imports, Instance, Module, Table};
 use crate::jit::{Jit, Linker, Stress};
 use crate::vm::{CompiledFn, Vm};
 
@@ -24,28 +24,24 @@ struct TableLinker {
     is_strict: bool,
 }
 
-fn function_table() -> WebAssembly::Table {
+fn function_table() -> Table {
     wasm_bindgen::function_table().unchecked_into()
 }
 
 fn instantiate(module: &[u8], helpers: &[usize]) -> Result<u32, JsValue> {
     let table = function_table();
-    let values = Array::of1(&wasm_bindgen::memory());
-    for &helper in helpers {
-        values.push(&table.get(helper as u32)?.into());
-    }
-    let imports = Object::new();
-    Reflect::set(&imports, &"".into(), &values)?;
-    let module = WebAssembly::Module::new(&Uint8Array::from(module))?;
-    let exports = WebAssembly::Instance::new(&module, &imports)?.exports();
-    let function: Function = Reflect::get(&exports, &"run".into())?.unchecked_into();
+    let (imports, values) = (Imports::new(), Array::new());
+    values.push(wasm_bindgen::memory());
+    helpers.iter().for_each(|&helper| values.push(table.get(helper as u32)));
+    imports.set_module(values);
+    let function = Instance::new(Module::new(module)?, imports)?.exports().run();
     let slot = FREE_SLOTS.with_borrow_mut(|free| match free.pop() {
         Some(slot) => Ok(slot),
         None => table
             .grow(SLOTS_PER_GROWTH)
             .inspect(|&first| free.extend(first + 1..first + SLOTS_PER_GROWTH)),
     })?;
-    table.set(slot, &function)?;
+    table.set(slot, function);
     Ok(slot)
 }
 
@@ -62,7 +58,7 @@ impl Linker for TableLinker {
     fn release(&self, entry: CompiledFn) {
         let slot = entry as usize as u32;
         // An empty slot lets the engine collect the module.
-        _ = function_table().set(slot, JsValue::NULL.unchecked_ref());
+        function_table().set(slot, JsValue::NULL);
         FREE_SLOTS.with_borrow_mut(|free| free.push(slot));
     }
 }

@@ -119,6 +119,24 @@ proptest! {
     }
 
     #[test]
+    fn digits_agree_with_rusts(float in prop_oneof![any::<f64>(), everyday_float(), (0..99_999).prop_map(|it| f64::from(it) / 64.0)], precision in prop_oneof![0..20u8, 0..100u8]) {
+        let decimals = usize::from(precision);
+        prop_assert_eq!(printf(float, Fixed, Some(precision), false), format!("{float:.decimals$}"));
+        let text = printf(float, Exponent, Some(precision), false);
+        let (digits, exponent) = text.split_once('e').unwrap();
+        prop_assert_eq!(format!("{digits}e{}", exponent.parse::<i32>().unwrap()), format!("{float:.decimals$e}"));
+    }
+
+    #[test]
+    fn decimal_floats_parse_as_rusts(numeral in prop::collection::vec(prop::sample::select(&b"00000123456789999.eE+-"[..]), 0..40), exponent in -400..400) {
+        let numeral = String::from_utf8(numeral).unwrap();
+        let digits: String = numeral.chars().filter(|it| it.is_ascii_digit() || *it == '.').collect();
+        for numeral in [numeral, format!("{digits}e{exponent}")] {
+            prop_assert_eq!(parse(numeral.as_bytes()).map(Number::to_float), numeral.parse().ok());
+        }
+    }
+
+    #[test]
     fn hex_floats_read_back(float in any::<f64>()) {
         prop_assert_eq!(parse(printf(float, Hex, None, false).as_bytes()), Some(Float(float)));
     }

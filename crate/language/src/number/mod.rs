@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod comparison;
+mod digits;
 mod exponential;
 mod parsing;
 mod printf;

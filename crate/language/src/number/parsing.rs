@@ -18,8 +18,9 @@ pub fn parse(text: &[u8]) -> Option<Number> {
     let (negative, numeral) = split_sign(&text[start..=end]);
     let magnitude = match numeral {
         [b'0', b'x' | b'X', digits @ ..] => hex_integer(digits).or_else(|| hex_float(digits)),
-        [b'0'..=b'9' | b'.', ..] => decimal_integer(numeral, negative)
-            .or_else(|| str::from_utf8(numeral).ok()?.parse().ok().map(Number::Float)),
+        [b'0'..=b'9' | b'.', ..] => {
+            decimal_integer(numeral, negative).or_else(|| decimal_float(numeral))
+        }
         _ => None,
     }?;
     Some(if negative { magnitude.negate() } else { magnitude })
@@ -63,11 +64,27 @@ fn hex_integer(digits: &[u8]) -> Option<Number> {
     (!digits.is_empty()).then_some(Number::Integer(value as i64))
 }
 
+fn decimal_float(text: &[u8]) -> Option<Number> {
+    let (digits, exponent) = split_exponent(text, b'e')?;
+    let (mut whole, rest) =
+        digits.split_at(digits.iter().take_while(|it| it.is_ascii_digit()).count());
+    let mut fraction = if rest.is_empty() { rest } else { rest.strip_prefix(b".")? };
+    if whole.len() + fraction.len() == 0 || !fraction.iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    while let [b'0', rest @ ..] = whole {
+        whole = rest;
+    }
+    while let [rest @ .., b'0'] = fraction {
+        fraction = rest;
+    }
+    let exponent = exponent.clamp(-(1 << 30), 1 << 30) as i32;
+    // `core`'s parser brings tables that would be a twentieth of the wasm.
+    Some(Number::Float(minimal_lexical::parse_float(whole.iter(), fraction.iter(), exponent)))
+}
+
 fn hex_float(text: &[u8]) -> Option<Number> {
-    let (digits, mut exponent) = match text.iter().position(|byte| matches!(byte, b'p' | b'P')) {
-        Some(at) => (&text[..at], binary_exponent(&text[at + 1..])?),
-        None => (text, 0),
-    };
+    let (digits, mut exponent) = split_exponent(text, b'p')?;
     let mut mantissa = 0u64;
     let mut after_point = false;
     for &byte in digits {
@@ -88,12 +105,16 @@ fn hex_float(text: &[u8]) -> Option<Number> {
     (digits.len() > usize::from(after_point)).then(|| Number::Float(compose(mantissa, exponent)))
 }
 
-fn binary_exponent(text: &[u8]) -> Option<i64> {
-    let (negative, digits) = split_sign(text);
+/// What comes before the letter `mark`, and the exponent after it.
+fn split_exponent(text: &[u8], mark: u8) -> Option<(&[u8], i64)> {
+    let Some(at) = text.iter().position(|byte| byte.to_ascii_lowercase() == mark) else {
+        return Some((text, 0));
+    };
+    let (negative, digits) = split_sign(&text[at + 1..]);
     let value = digits
         .iter()
         .try_fold(0, |value, &byte| Some((value * 10 + digit(byte, 10)? as i64).min(1 << 40)))?;
-    (!digits.is_empty()).then_some(if negative { -value } else { value })
+    (!digits.is_empty()).then_some((&text[..at], if negative { -value } else { value }))
 }
 
 /// The float nearest to `mantissa * 2^exponent`, rounded once even when it is subnormal.

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::decompose;
+use super::digits::Decimal;
 use super::parsing::shift_rounding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,7 @@ pub fn write_float(
     let start = out.len();
     let decimals = usize::from(precision.unwrap_or(6));
     let exponent = match style {
-        FloatStyle::Exponent => Some(write_significand(out, value, decimals)),
+        FloatStyle::Exponent => write_significant(out, value, decimals + 1, false),
         FloatStyle::Fixed => write_fixed(out, value, decimals),
         FloatStyle::General => write_general(out, value, decimals.max(1)),
         FloatStyle::Hex => Some(write_hex_significand(out, value, precision)),
@@ -63,7 +64,9 @@ fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) -> Option<i32> {
     let (mantissa, exponent) = decompose(value);
     // Everyday sizes are scaled to an integer, which is much faster.
     if decimals > 8 || !(-127..-20).contains(&exponent) {
-        let _ = write!(out, "{value:.decimals$}");
+        let mut decimal = Decimal::of(value);
+        decimal.round(decimal.point + decimals as i32);
+        decimal.write(out, decimal.point, decimals as i32);
         return None;
     }
     let exact = u128::from(mantissa) * u128::from(10_u32.pow(decimals as u32));
@@ -79,13 +82,20 @@ fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) -> Option<i32> {
     None
 }
 
-/// Writes `d.ddd` and returns the power of ten that goes with it.
-fn write_significand(out: &mut Vec<u8>, value: f64, decimals: usize) -> i32 {
-    let _ = write!(out, "{value:.decimals$e}");
-    let mark = out.iter().rposition(|&byte| byte == b'e').unwrap_or(0);
-    let exponent = str::from_utf8(&out[mark + 1..]).ok().and_then(|text| text.parse().ok());
-    out.truncate(mark);
-    exponent.unwrap_or(0)
+/// Writes this many digits as `d.ddd`, and returns the power of ten that goes with them. If
+/// `may_be_plain`, a number of moderate size is written with none.
+fn write_significant(
+    out: &mut Vec<u8>,
+    value: f64,
+    digits: usize,
+    may_be_plain: bool,
+) -> Option<i32> {
+    let (mut decimal, digits) = (Decimal::of(value), digits as i32);
+    decimal.round(digits);
+    let is_plain = may_be_plain && (-3..=digits).contains(&decimal.point);
+    let point = if is_plain { decimal.point } else { 1 };
+    decimal.write(out, point, digits - point);
+    (!is_plain).then_some(decimal.point - 1)
 }
 
 fn write_general(out: &mut Vec<u8>, value: f64, digits: usize) -> Option<i32> {
@@ -97,21 +107,7 @@ fn write_general(out: &mut Vec<u8>, value: f64, digits: usize) -> Option<i32> {
         out.resize(start + digits + 1, b'0');
         return None;
     }
-    let exponent = write_significand(out, value, digits - 1);
-    let places = exponent.unsigned_abs() as usize;
-    match exponent {
-        _ if exponent >= digits as i32 => return Some(exponent),
-        ..-4 => return Some(exponent),
-        0 => {}
-        1.. => out[start + 1..][..=places].rotate_left(1),
-        _ => {
-            if digits > 1 {
-                out.remove(start + 1);
-            }
-            b"0.000"[..=places].iter().rev().for_each(|&byte| out.insert(start, byte));
-        }
-    }
-    None
+    write_significant(out, value, digits, true)
 }
 
 /// Writes `0xh.hhh` and returns the power of two that goes with it.
