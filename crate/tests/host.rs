@@ -139,6 +139,47 @@ fn slow_single_operations_spend_fuel_by_their_size() {
 }
 
 #[test]
+fn emptying_a_table_from_its_start_takes_linear_work() {
+    for key in ["i", "-i", "'k' .. i", "i % 2 == 0 and i // 2 or -i"] {
+        for take in ["t[next(t)] = nil", "for k in pairs(t) do t[k] = nil break end"] {
+            let fuel = |size: usize| {
+                let source = format!(
+                    "local t = {{}} for i = 1, {size} do t[{key}] = i end
+                    for _ = 1, {size} do {take} end return next(t)"
+                );
+                let (rest, fuel) = run_counting(&MemoryFiles::default(), &[], &source);
+                assert_eq!(rest, "nil");
+                fuel
+            };
+            assert!(fuel(32_000) < fuel(4000) * 12, "{key}: {take}");
+        }
+    }
+}
+
+#[test]
+fn a_stack_grows_into_the_room_that_garbage_took() {
+    for growth in [
+        "local function f(n) return n == 0 and 0 or 1 + f(n - 1) end f(15000)",
+        "local function f(n) if n > 0 then return n, f(n - 1) end end f(15000)",
+        "table.unpack({}, 1, 1e5)",
+        "text:byte(1, -1)",
+    ] {
+        let source = format!(
+            "collectgarbage 'stop' text = ('x'):rep(1e5) local garbage = ('x'):rep(3.7e6)
+            garbage = nil {growth} return 'grown'"
+        );
+        assert_eq!(run(&source), "grown", "{growth}");
+    }
+}
+
+#[test]
+fn text_past_a_mebibyte_is_not_a_number() {
+    let source = "local text = ('0'):rep(1 << 20)
+        return tonumber(text), tonumber(text .. 0), tonumber(text, 2), tonumber(text .. 0, 2)";
+    assert_eq!(run(source), "0 nil 0 nil");
+}
+
+#[test]
 fn input_may_arrive_in_any_pieces() {
     let (files, source) = (MemoryFiles::default(), "return io.read('n', 'l', 2, 'a', 'l')");
     assert_eq!(run_with(&files, &["1", "2.", "5a", "b\nc", "de"], source), "12.5 ab cd e nil");

@@ -1,26 +1,39 @@
 // The longest frames of a game that has 200 MB live and keeps replacing it:
-// `node tests/bench/pauses.js`. A frame's own work takes a fraction of a millisecond.
+// `npm run bench -- pauses`. A frame's own work takes a fraction of a millisecond.
 import { createLua } from "lunette";
 
 const FRAMES = 30_000;
-const heaps = { records: "{ x = n, y = n }", strings: '"name " .. n' };
+const inList = (value) => [`live[n] = ${value}`, `live[n * 7919 % #live + 1] = ${value}`];
+/** How the heap is filled, and how it is replaced. */
+const heaps = {
+  records: inList("{ x = n, y = n }"),
+  strings: inList('"name " .. n'),
+  closures: inList("(function(x) return function() return x end end)(n)"),
+  "one dictionary": ["live[-n] = { n } size = n", "live[-n], live[size - n] = { n }, nil"],
+};
 
-for (const [name, expression] of Object.entries(heaps)) {
+function cpuTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+for (const [name, [fill, replace]] of Object.entries(heaps)) {
   const lua = await createLua();
   const [frame] = await lua.run(`
-    local live, n = {}, 0
+    local live, n, size = {}, 0, 0
     while collectgarbage("count") < 200 * 1024 do
-      for _ = 1, 1000 do n = n + 1 live[n] = ${expression} end
+      for _ = 1, 1000 do n = n + 1 ${fill} end
     end
     return function()
-      for _ = 1, 400 do n = n + 1 live[n * 7919 % #live + 1] = ${expression} end
+      for _ = 1, 400 do n = n + 1 ${replace} end
     end`);
   const times = Array.from({ length: FRAMES }, () => {
-    const start = performance.now();
+    const [start, cpuStart] = [performance.now(), cpuTime()];
     frame();
-    return performance.now() - start;
+    // The first counts other processes too, and the second other threads.
+    return Math.min(performance.now() - start, cpuTime() - cpuStart);
   }).sort((left, right) => right - left);
   const longest = times.slice(0, 4).map((ms) => ms.toFixed(1));
-  console.log(`${name.padEnd(10)}longest of ${FRAMES} frames, in ms: ${longest.join(", ")}`);
+  console.log(`${name.padEnd(16)}longest of ${FRAMES} frames, in ms: ${longest.join(", ")}`);
   lua.close();
 }

@@ -33,7 +33,7 @@ export class Services {
   readonly writes: Write[] = [];
   /** The user's code is running under WebAssembly frames, and must not enter the state again. */
   isBusy = false;
-  /** That of the run in WebAssembly now, for the compiler, which cannot pause. */
+  /** That of the run in WebAssembly now, for work that cannot pause. */
   deadline = Infinity;
   wasOverdue = false;
   beforeCommand: (() => void) | undefined;
@@ -60,9 +60,10 @@ export class Services {
     this.writes.push({ isError, bytes: bytes.slice() });
   }
 
-  isOverdue(): boolean {
-    this.wasOverdue = now() >= this.deadline;
-    return this.wasOverdue;
+  timeLeft(): number {
+    const left = this.deadline - now();
+    this.wasOverdue = left <= 0;
+    return left;
   }
 
   entropy(): number {

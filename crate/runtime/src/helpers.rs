@@ -229,9 +229,8 @@ pub unsafe extern "C" fn order(
     right_tag: u32,
     right: u64,
 ) -> u32 {
-    vm.heap.fuel.spend_to_compare(value(left_tag, left));
-    Vm::raw_order(or_equal, value(left_tag, left), value(right_tag, right))
-        .map_or(UNDECIDED, u32::from)
+    let order = vm.order_in_time(or_equal, value(left_tag, left), value(right_tag, right));
+    order.ok().flatten().map_or(UNDECIDED, u32::from)
 }
 
 pub unsafe extern "C" fn find_handler(

@@ -14,8 +14,8 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn write(this: &Services, is_error: bool, bytes: &[u8]);
-    #[wasm_bindgen(method, js_name = isOverdue)]
-    fn is_overdue(this: &Services) -> bool;
+    #[wasm_bindgen(method, js_name = timeLeft)]
+    fn time_left(this: &Services) -> f64;
     #[wasm_bindgen(method)]
     fn entropy(this: &Services) -> f64;
     #[wasm_bindgen(method)]
@@ -60,8 +60,8 @@ impl Host for JsHost {
         self.services.write(true, bytes);
     }
 
-    fn is_overdue(&self) -> bool {
-        self.services.is_overdue()
+    fn time_left(&self) -> f64 {
+        self.services.time_left()
     }
 
     fn entropy(&mut self) -> u64 {

@@ -44,7 +44,7 @@ pub fn open_in(vm: &mut Vm, environment: Table) -> Allocated<()> {
     }
     vm.register(environment, FUNCTIONS, &[])?;
     vm.set_field(environment, "next", vm.known.next)?;
-    let version = super::join(vm, &[b"Lua ", vm.version().number().as_bytes()])?;
+    let version = vm.heap.join(&[b"Lua ", vm.version().number().as_bytes()])?;
     vm.set_field(environment, "_VERSION", version)
 }
 
@@ -74,7 +74,7 @@ fn error(call: Call) -> Outcome {
 
 fn raised(value: Value, level: i64) -> Error {
     match (value.as_string(), usize::try_from(level)) {
-        (Some(message), Ok(level @ 1..)) => Error::at_level(level, message.bytes()),
+        (Some(message), Ok(level @ 1..)) => Error::at_level(level, message),
         _ => Error::value(value),
     }
 }
@@ -123,7 +123,7 @@ fn ipairs_step(mut call: Call) -> Outcome {
 
 fn next(mut call: Call) -> Outcome {
     let (table, key) = (call.table(1)?, call.arg(2));
-    call.heap.fuel.spend_to_compare(key);
+    call.heap.fuel.spend_on_key(key)?;
     let position = table.position_after(key);
     let position = position.ok_or_else(|| Error::runtime("invalid key to 'next'"))?;
     match table.next_spending(&mut call.heap.fuel, position) {
@@ -221,8 +221,8 @@ fn warn(mut call: Call) -> Outcome {
 
 fn rawequal(mut call: Call) -> Outcome {
     let (left, right) = (call.any(1)?, call.any(2)?);
-    call.heap.fuel.spend_to_compare(left);
-    call.ret(left.raw_equals(right))
+    let is_equal = call.raw_equals(left, right)?;
+    call.ret(is_equal)
 }
 
 fn rawlen(call: Call) -> Outcome {
@@ -235,13 +235,13 @@ fn rawlen(call: Call) -> Outcome {
 
 fn rawget(mut call: Call) -> Outcome {
     let (table, key) = (call.table(1)?, call.any(2)?);
-    call.heap.fuel.spend_to_compare(key);
+    call.heap.fuel.spend_on_key(key)?;
     call.ret(table.get(key))
 }
 
 fn rawset(mut call: Call) -> Outcome {
     let (table, key, value) = (call.table(1)?, call.any(2)?, call.any(3)?);
-    call.heap.fuel.spend_to_compare(key);
+    call.heap.fuel.spend_on_key(key)?;
     table.set(&mut call.heap, key, value)?;
     call.ret(table)
 }
@@ -264,7 +264,8 @@ fn tonumber(mut call: Call) -> Outcome {
     };
     let text = text.ok_or_else(|| call.type_error(1, "string"))?;
     call.check((2..=36).contains(&base), 2, "base out of range")?;
-    call.ret(parse_in_base(text.bytes(), base as u32))
+    let text = Some(text.bytes()).filter(|text| text.len() <= number::MAX_NUMERAL);
+    call.ret(text.and_then(|text| parse_in_base(text, base as u32)))
 }
 
 fn parse_in_base(text: &[u8], base: u32) -> Option<i64> {

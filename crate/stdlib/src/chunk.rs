@@ -1,6 +1,6 @@
 //! Turning source text, or a binary chunk, into a function.
 
-use super::{c_string, join};
+use super::c_string;
 use crate::Version;
 use crate::bytecode::{SIGNATURE, undump};
 use crate::compile::{CompileError, compile_within};
@@ -37,7 +37,7 @@ impl From<OutOfMemory> for LoadError {
 
 impl LoadError {
     pub(super) fn refused(vm: &mut Vm, parts: &[&[u8]]) -> Self {
-        join(vm, parts).map_or(Self::Memory, |message| Self::Refused { message, syntax: None })
+        vm.heap.join(parts).map_or(Self::Memory, |message| Self::Refused { message, syntax: None })
     }
 }
 
@@ -56,14 +56,15 @@ pub fn load(vm: &mut Vm, chunk: Chunk, environment: Value) -> Result<Gc<Closure>
         return load_binary(vm, &source[preamble..], chunk.name.bytes(), environment);
     }
     let text = blank_preamble(source, preamble);
-    match compile_within(&text, vm.version(), vm.memory_left(), &|| vm.host.is_overdue()) {
+    match compile_within(&text, vm.version(), vm.memory_left(), &|| vm.host.time_left() <= 0.0) {
         Ok(main) => Ok(vm.load(main.into(), Some(chunk.name), Some(chunk.source), environment)?),
         Err(error) if error.is_out_of_memory() => Err(LoadError::Memory),
         Err(error) => {
             let is_utf16 = chunk.is_file && matches!(source, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
             let hint: &[u8] =
                 if is_utf16 { b" (the file is UTF-16: save it as UTF-8)" } else { b"" };
-            let message = join(vm, &[&error.describe(&short_source(chunk.name.bytes())), hint])?;
+            let message =
+                vm.heap.join(&[&error.describe(&short_source(chunk.name.bytes())), hint])?;
             Err(LoadError::Refused { message, syntax: Some(error) })
         }
     }
@@ -96,7 +97,7 @@ pub fn load_file(
 ) -> Result<Gc<Closure>, LoadError> {
     let mut vm = call;
     let source = read_file(call, path)?;
-    let name = join(&mut vm, &[b"@", path])?;
+    let name = vm.heap.join(&[b"@", path])?;
     load(&mut vm, Chunk { source, name, mode, is_file: true }, environment)
 }
 

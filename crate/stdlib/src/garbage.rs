@@ -2,7 +2,7 @@
 //! remembered and reported.
 
 use crate::Version;
-use crate::heap::{Collection, Value};
+use crate::heap::{Collection, Value, deadline};
 use crate::vm::{Call, Outcome, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,6 +85,7 @@ pub fn collectgarbage(mut call: Call) -> Outcome {
 
 fn collect(mut call: Call, collection: Collection, result: fn(bool) -> Value) -> Outcome {
     let result = result(call.collect(collection));
+    deadline::spend(0)?;
     if !call.heap.has_objects_to_finalize() {
         return call.ret(result);
     }

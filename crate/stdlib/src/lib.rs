@@ -27,7 +27,7 @@ pub use package::{PRELOAD_KEY, add_resolver};
 use lunette_language::{Version, bytecode, compile, number, syntax};
 use lunette_runtime::{heap, vm};
 
-use crate::heap::{Allocated, OutOfMemory, Str, Table};
+use crate::heap::{Allocated, Table};
 use crate::vm::{Builtin, LOADED_KEY, Vm, c_string};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,16 +105,4 @@ pub fn registry_table(vm: &mut Vm, key: &[u8]) -> Allocated<Table> {
     let table = vm.heap.table()?;
     vm.set_field(vm.registry, key, table)?;
     Ok(table)
-}
-
-/// One string of all the parts, which may be of any size.
-fn join(vm: &mut Vm, parts: &[&[u8]]) -> Allocated<Str> {
-    let len = parts.iter().try_fold(0, |len: usize, part| len.checked_add(part.len()));
-    vm.heap.string_with(len.ok_or(OutOfMemory)?, |mut rest| {
-        for part in parts {
-            let (target, after) = rest.split_at_mut(part.len());
-            target.copy_from_slice(part);
-            rest = after;
-        }
-    })
 }

@@ -3,7 +3,7 @@
 use super::tostring::raw_text;
 use super::{Chunk, LoadError, c_string, chunk, io};
 use crate::Version;
-use crate::heap::{Closure, Collection, Gc, OutOfMemory, Str, Value};
+use crate::heap::{Closure, Collection, Gc, OutOfMemory, Str, Value, deadline};
 use crate::vm::{Buffer, Call, Error, Outcome, Protection, Result};
 
 type Loaded = std::result::Result<Gc<Closure>, LoadError>;
@@ -25,6 +25,7 @@ fn ret_loaded(mut call: Call, attempt: &dyn Fn(Call) -> Loaded) -> Outcome {
     let mut loaded = attempt(call);
     if matches!(loaded, Err(LoadError::Memory)) {
         call.collect(Collection::Full);
+        deadline::spend(0)?;
         loaded = attempt(call);
     }
     match loaded {

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::io::SeekFrom;
 use std::rc::Rc;
 
+use crate::heap::deadline;
 use crate::vm::{Errno, File, FileSystem, OpenMode};
 
 const MAX_PATH: usize = 4095;
@@ -43,11 +44,11 @@ impl Contents {
         if len > capacity {
             let spare = room.checked_sub(len - capacity).ok_or(Errno::ENOMEM)?;
             let wanted = len.saturating_add((capacity / 2).min(spare / 2));
-            self.bytes.try_reserve_exact(wanted - self.bytes.len()).map_err(|_| Errno::ENOMEM)?;
+            deadline::reserve(&mut self.bytes, wanted).map_err(|_| Errno::ENOMEM)?;
             self.held.set(self.held.get() + self.bytes.capacity() - capacity);
         }
-        self.bytes.resize(len.max(self.bytes.len()), 0);
-        Ok(())
+        let gap = len.saturating_sub(self.bytes.len());
+        deadline::pad(&mut self.bytes, gap).map_err(|_| Errno::ENOMEM)
     }
 }
 
@@ -238,7 +239,8 @@ impl File for MemoryFile {
         let start = if self.appends { contents.bytes.len() as u64 } else { self.position };
         let end = usize::try_from(start + bytes.len() as u64).map_err(|_| Errno::ENOMEM)?;
         contents.grow_to(end, room)?;
-        contents.bytes[end - bytes.len()..end].copy_from_slice(bytes);
+        deadline::copy_slice(bytes, &mut contents.bytes[end - bytes.len()..])
+            .map_err(|_| Errno::ENOMEM)?;
         self.position = end as u64;
         Ok(())
     }

@@ -55,5 +55,5 @@ pub fn reserve_results(mut call: Call, count: usize, what: &str) -> Result<()> {
         return Err(Error::message(["stack overflow (", what, ")"].concat()));
     }
     call.spend(count);
-    call.reserve(count)
+    call.reserve(count).map_err(Error::with_retry)
 }

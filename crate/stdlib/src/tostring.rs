@@ -66,7 +66,7 @@ pub fn raw_text(vm: &mut Vm, value: Value) -> Result<Str> {
             let name = vm.ask(value, Event::Name).as_string();
             let kind = name.map_or(value.type_name().as_bytes(), Str::bytes);
             let address = address_text(vm, value)?;
-            super::join(vm, &[kind, b": ", address.as_bytes()])?
+            vm.heap.join(&[kind, b": ", address.as_bytes()])?
         }
     })
 }

@@ -14,7 +14,7 @@ pub use arithmetic::{
 };
 pub use comparison::{equal, less_equal, less_than};
 pub use exponential::{exp, ln};
-pub use parsing::{is_space, parse};
+pub use parsing::{MAX_NUMERAL, is_space, parse};
 pub use printf::{FloatStyle, write_float};
 pub use text::{NumberText, format};
 

@@ -2,6 +2,9 @@
 
 use super::{Number, power_of_two};
 
+/// Longer text is not a number. Reading it could outlast a time limit.
+pub const MAX_NUMERAL: usize = 1 << 20;
+
 /// C's `isspace`, which unlike Rust's includes the vertical tab.
 #[inline]
 pub const fn is_space(byte: u8) -> bool {
@@ -12,6 +15,8 @@ pub const fn is_space(byte: u8) -> bool {
 pub fn parse(text: &[u8]) -> Option<Number> {
     if let Some(integer) = short_integer(text) {
         return Some(Number::Integer(integer));
+    } else if text.len() > MAX_NUMERAL {
+        return None;
     }
     let start = text.iter().position(|&byte| !is_space(byte))?;
     let end = text.iter().rposition(|&byte| !is_space(byte))?;

@@ -1,7 +1,7 @@
 //! A table's array part: its size, and the border that `#` finds.
 
 use super::space::MAX_SMALL;
-use super::{Allocated, Heap, OutOfMemory, Table, Tag, Value};
+use super::{Allocated, Heap, OutOfMemory, Table, Tag, Value, deadline};
 
 const MAX_ITEMS: usize = (i32::MAX as usize) / size_of::<Value>();
 /// How far from its last answer `#` walks before it bisects.
@@ -123,7 +123,11 @@ impl Table {
     /// Doubles the array part for the key just past it, unless too much of it is empty.
     pub(super) fn try_append(mut self, heap: &mut Heap) -> Allocated<bool> {
         let len = self.array_len as usize;
-        let is_dense = self.items().iter().filter(|item| item.is_nil()).count() <= len / 4;
+        let mut empty = 0;
+        deadline::in_pieces(len, size_of::<Value>(), |piece| {
+            empty += self.items()[piece].iter().filter(|item| item.is_nil()).count();
+        })?;
+        let is_dense = empty <= len / 4;
         if is_dense {
             self.resize_array(heap, (len * 2).max(4))?;
             self.border_hint = len as u32 + 1;
@@ -132,15 +136,17 @@ impl Table {
     }
 
     /// The size that the array part should have, given the dictionary's integer keys.
-    pub(super) fn best_array_len(self, mut census: KeyCensus) -> usize {
+    pub(super) fn best_array_len(self, mut census: KeyCensus) -> Allocated<usize> {
         let len = self.array_len as usize;
         // Counting a large array for each small rehash would be quadratic.
         if census.best_len(len) <= len {
-            return len;
+            return Ok(len);
         }
-        let present = self.items().iter().enumerate().filter(|(_, item)| !item.is_nil());
-        present.for_each(|(index, _)| census.add((index + 1).into()));
-        census.best_len(0)
+        deadline::in_pieces(len, size_of::<Value>(), |piece| {
+            let present = piece.filter(|&index| !self.items()[index].is_nil());
+            present.for_each(|index| census.add((index + 1).into()));
+        })?;
+        Ok(census.best_len(0))
     }
 
     /// Makes the array part hold at least `len` items.
@@ -155,22 +161,29 @@ impl Table {
             return Err(OutOfMemory);
         }
         if self.shape.is_none_or(|shape| shape.len > 0) || len < self.array_len as usize {
-            heap.before_reordering(self);
+            heap.before_reordering(self)?;
         }
         let old = self.items();
         let (old_size, size) = (size_of_val(old), len * size_of::<Value>());
         let kept = old.len().min(len);
+        let grows = old_size > MAX_SMALL && size > old_size;
         // SAFETY: a large array is a block of its own, and only `kept` items are copied.
         unsafe {
-            self.array = if old_size > MAX_SMALL && size > old_size {
-                heap.grow_large(self.array.cast(), size)?.cast()
-            } else {
-                let array = heap.allocate_part(self, size)?.cast::<Value>();
-                (0..kept).for_each(|index| array.add(index).write(old[index]));
+            if grows {
+                self.array = heap.grow_large(self.array.cast(), size)?.cast();
+            }
+            let array = if grows { self.array } else { heap.allocate_part(self, size)?.cast() };
+            deadline::in_pieces(len, size_of::<Value>(), |piece| {
+                let split = kept.clamp(piece.start, piece.end);
+                if !grows {
+                    (piece.start..split).for_each(|index| array.add(index).write(old[index]));
+                }
+                (split..piece.end).for_each(|index| (*array.add(index)).tag = Tag::Nil);
+            })?;
+            if !grows {
                 heap.abandon(self.array.cast(), old_size);
-                array
-            };
-            (kept..len).for_each(|index| (*self.array.add(index)).tag = Tag::Nil);
+            }
+            self.array = array;
         }
         self.array_len = len as u32;
         self.border_hint = heap.first_border_hint(len as u32);

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::weak::WeakTable;
-use super::{Heap, Object, Table, flag};
+use super::{Heap, Object, Table, deadline, flag};
 
 const MIN_NURSERY: usize = 1 << 20;
 const MAX_NURSERY: usize = 4 << 20;
@@ -111,8 +111,10 @@ impl Heap {
             if self.pace.running { self.space.bytes.saturating_add(interval) } else { usize::MAX };
     }
 
-    /// Every object in use must be reachable from `active` or pinned. Says whether a collection ended.
+    /// Every object in use must be reachable from `active` or pinned. Says whether a collection
+    /// ended, which even a full one may not if the time limit passes. The next call goes on with it.
     pub fn collect(&mut self, collection: Collection) -> bool {
+        self.fuel.drained = None;
         let is_urgent = std::mem::take(&mut self.collector.is_urgent);
         let collection = if is_urgent { Collection::Full } else { collection };
         let is_tight = self.space.bytes > self.space.limit / 4 * 3;
@@ -132,7 +134,7 @@ impl Heap {
         let only_starts = starts_major && self.pace.is_incremental;
         let may_wait = collection == Collection::Step && !is_tight;
         let ends = if self.collector.is_sweeping_strings {
-            self.forget_dead_strings(if may_wait { budget / 32 } else { usize::MAX })
+            self.forget_dead_strings(if may_wait { budget / 64 } else { usize::MAX })
         } else {
             !is_stepping || (!only_starts && self.mark_some(budget))
         };
@@ -204,8 +206,7 @@ impl Heap {
     /// Says whether it has ended. If it `may_wait`, many strings are first swept in steps; their
     /// memory is kept until then, and what is allocated meanwhile is marked as by a minor collection.
     fn finish_collection(&mut self, may_wait: bool) -> bool {
-        let is_major = std::mem::take(&mut self.collector.is_marking);
-        let has_swept_strings = std::mem::take(&mut self.collector.is_sweeping_strings);
+        let is_major = self.collector.is_marking;
         self.collector.stack_work = 0;
         self.mark_roots();
         self.collector.is_unseen = self.pace.is_incremental && !is_major;
@@ -214,7 +215,18 @@ impl Heap {
                 self.mark_object(self.collector.finalizable[index]);
             }
         }
-        let mut work = self.finish_marking();
+        let mut work = 0;
+        while self.has_marking_left() {
+            let done = self.propagate(deadline::PIECE);
+            work += done;
+            if deadline::spend(done).is_err() {
+                self.collector.is_unseen = false;
+                return false;
+            }
+        }
+        self.collector.is_marking = false;
+        let has_swept_strings = std::mem::take(&mut self.collector.is_sweeping_strings);
+        work += self.finish_marking();
         // Weak values go before a finalizer can bring them back; weak keys go only afterwards.
         self.clear_weak_values();
         if self.separate_dead_finalizable(is_major) {
@@ -231,7 +243,7 @@ impl Heap {
         self.forget_dead_serials(is_major);
         if is_major {
             self.start_forgetting_strings();
-            let at_once = if self.pace.stress { 256 } else { STEP_WORK / 32 };
+            let at_once = if self.pace.stress { 256 } else { STEP_WORK / 64 };
             if !self.forget_dead_strings(if may_wait { at_once } else { usize::MAX }) {
                 self.collector.is_sweeping_strings = true;
                 return false;

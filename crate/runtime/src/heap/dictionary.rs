@@ -4,7 +4,7 @@
 //! walk survives clearing fields, and a cache may remember an entry's offset.
 
 use super::array::KeyCensus;
-use super::{Allocated, Heap, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Value};
+use super::{Allocated, Heap, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Value, deadline};
 
 /// Set in the key tag of a cleared entry whose key may have been freed. Only `next` matches it.
 const DEAD: u8 = 0x80;
@@ -33,10 +33,10 @@ struct Prefix {
 pub(super) struct Dictionary(*mut Entry);
 
 impl Entry {
-    /// Only for an entry whose value is not nil.
+    /// Only for an entry that is not dead, as one whose value is not nil never is.
     #[inline]
     pub fn key(&self) -> Value {
-        // SAFETY: such an entry is not dead, so its key tag is a tag.
+        // SAFETY: the key tag of such an entry is a tag.
         Value {
             bits: self.key_bits,
             tag: unsafe { std::mem::transmute::<u8, Tag>(self.slot.key_tag) },
@@ -65,6 +65,11 @@ impl Dictionary {
     pub fn entries<'a>(self) -> &'a mut [Entry] {
         // SAFETY: this many are initialised.
         unsafe { std::slice::from_raw_parts_mut(self.0, self.prefix().used as usize) }
+    }
+
+    /// How many entries at the start a walk passes at no cost.
+    pub fn dead_start(self) -> usize {
+        self.prefix().first as usize
     }
 
     /// The address and size of the block.
@@ -133,8 +138,10 @@ impl Dictionary {
         let was_key = |entry: &Entry| {
             entry.key_bits == key.bits && entry.slot.key_tag == key.tag as u8 | DEAD
         };
-        let slot =
-            self.find(key).or_else(|| Some(&mut self.search(self.hash(key), was_key)?.slot))?;
+        let found =
+            self.find(key).or_else(|| Some(&mut self.search(self.hash(key), was_key)?.slot));
+        // A dead entry that `dissolve_array` has moved is in no chain.
+        let Some(slot) = found else { return self.entries().iter().rposition(was_key) };
         Some((slot as *mut Slot as usize - self.0 as usize) / size_of::<Entry>())
     }
 
@@ -202,23 +209,29 @@ impl Table {
     /// Shares the keys out between the two parts again, leaving a place for `key`.
     #[cold]
     fn make_room(self, heap: &mut Heap, key: Value) -> Allocated<()> {
-        let mut census = KeyCensus::default();
+        let (mut census, mut count) = (KeyCensus::default(), 0);
         census.add(key);
-        self.for_each_field(|key, _| census.add(key));
-        let array_len = self.best_array_len(census);
-        self.reserve_items(heap, array_len)?;
+        self.for_each_field(|key, _| {
+            census.add(key);
+            count += 1;
+        })?;
+        let (old_len, array_len) = (self.array_len as usize, self.best_array_len(census)?);
+        if array_len > old_len {
+            self.resize_array(heap, array_len)?;
+            count = 0;
+            self.for_each_field(|_, _| count += 1)?;
+        }
         let evicted = || {
             let items = self.items().iter().enumerate().skip(array_len);
             items.filter(|(_, item)| !item.is_nil())
         };
-        let mut count = evicted().count();
-        self.for_each_field(|_, _| count += 1);
-        let stays_shaped = self.shape.is_some() && array_len == self.array_len as usize;
+        count += evicted().count();
+        let stays_shaped = self.shape.is_some() && array_len >= old_len;
         if stays_shaped && key.as_integer().is_some_and(|index| self.item(index).is_some()) {
             return Ok(());
         }
         self.rebuild_dictionary(heap, (count + count / 2 + 1).next_power_of_two())?;
-        if array_len < self.array_len as usize {
+        if array_len < old_len {
             let dictionary = self.dictionary();
             evicted().for_each(|(index, &item)| dictionary.push((index + 1).into(), item, false));
             // Should this fail, the items are still in the array, and must not be in both parts.
@@ -228,39 +241,91 @@ impl Table {
     }
 
     /// Visits the keys outside the array part whose values are not nil.
-    #[inline]
-    fn for_each_field(self, mut visit: impl FnMut(Value, &Slot)) {
+    #[inline(always)]
+    fn for_each_field(self, mut visit: impl FnMut(Value, &Slot)) -> Allocated<()> {
         let Some(shape) = self.shape else {
-            let live = self.dictionary().entries().iter().filter(|entry| entry.is_live());
-            return live.for_each(|entry| visit(entry.key(), &entry.slot));
+            let entries = self.dictionary().entries();
+            // Each may cost a miss in the cache.
+            return deadline::in_pieces(entries.len(), 64, |piece| {
+                let live = entries[piece].iter().filter(|entry| entry.is_live());
+                live.for_each(|entry| visit(entry.key(), &entry.slot));
+            });
         };
         let live = (0..shape.len.into()).filter(|&index| self.slot(index).tag != Tag::Nil);
         live.for_each(|index| visit(shape.keys[index].into(), self.slot(index)));
+        Ok(())
     }
 
     /// Moves the fields to a new dictionary, which must have room for them.
-    pub(super) fn rebuild_dictionary(mut self, heap: &mut Heap, capacity: usize) -> Allocated<()> {
-        heap.before_reordering(self);
+    pub(super) fn rebuild_dictionary(self, heap: &mut Heap, capacity: usize) -> Allocated<()> {
+        heap.before_reordering(self)?;
+        let dictionary = self.new_dictionary(heap, capacity)?;
+        self.for_each_field(|key, slot| dictionary.push(key, slot.get(), slot.watched))?;
+        self.adopt(heap, dictionary);
+        Ok(())
+    }
+
+    fn new_dictionary(self, heap: &mut Heap, capacity: usize) -> Allocated<Dictionary> {
         let capacity = capacity.max(MIN_CAPACITY);
         if capacity > i32::MAX as usize / BYTES_PER_ENTRY {
             return Err(OutOfMemory);
         }
         let block = heap.allocate_part(self, size_of::<Prefix>() + capacity * BYTES_PER_ENTRY)?;
         let prefix = Prefix { capacity: capacity as u32, used: 0, first: 0, seed: heap.seed };
-        // SAFETY: the block has room for the prefix, the entries and the buckets; the old one was
-        // this table's alone.
+        // SAFETY: the block has room for the prefix, the entries and the buckets.
         unsafe {
             block.cast::<Prefix>().write(prefix);
             let dictionary = Dictionary(block.add(size_of::<Prefix>()).cast());
-            dictionary.0.add(capacity).cast::<u32>().write_bytes(0, capacity * BUCKETS_PER_ENTRY);
-            self.for_each_field(|key, slot| dictionary.push(key, slot.get(), slot.watched));
-            if self.shape.is_none() {
-                let (address, size) = self.dictionary().block();
-                heap.abandon(address as *mut u8, size);
-            }
-            (self.shape, self.layout, self.fields) = (None, NO_LAYOUT, dictionary.0.cast());
+            let buckets = dictionary.0.add(capacity).cast::<u32>();
+            deadline::in_pieces(capacity * BUCKETS_PER_ENTRY, size_of::<u32>(), |piece| {
+                buckets.add(piece.start).write_bytes(0, piece.len());
+            })?;
+            Ok(dictionary)
         }
+    }
+
+    fn adopt(mut self, heap: &mut Heap, dictionary: Dictionary) {
+        if self.shape.is_none() {
+            let (address, size) = self.dictionary().block();
+            // SAFETY: the block was this table's alone.
+            unsafe { heap.abandon(address as *mut u8, size) };
+        }
+        (self.shape, self.layout, self.fields) = (None, NO_LAYOUT, dictionary.0.cast());
         self.header.first = 0;
+    }
+
+    /// Moves the array part into the dictionary, where `next` can skip an empty start. Every place,
+    /// empty or not, keeps its position, so a walk or a collection that is under way goes on.
+    pub(super) fn dissolve_array(mut self, heap: &mut Heap) -> Allocated<()> {
+        let (items, len) = (self.items(), self.end_position());
+        let dictionary = self.new_dictionary(heap, len)?;
+        deadline::in_pieces(len, 64, |piece| {
+            for position in piece {
+                let index = position.wrapping_sub(items.len());
+                let (key, value, watched) = match self.shape {
+                    _ if position < items.len() => ((position + 1).into(), items[position], false),
+                    Some(shape) => {
+                        (shape.keys[index].into(), self.slot(index).get(), self.slot(index).watched)
+                    }
+                    None => {
+                        let entry = &self.dictionary().entries()[index];
+                        if entry.slot.key_tag & DEAD != 0 {
+                            // Its key may be gone, so it cannot be hashed: see `index_of`.
+                            dictionary.prefix().used += 1;
+                            // SAFETY: there is room for every position.
+                            unsafe { dictionary.0.add(position).copy_from(entry, 1) };
+                            continue;
+                        }
+                        (entry.key(), entry.slot.get(), entry.slot.watched)
+                    }
+                };
+                dictionary.push(key, value, watched);
+            }
+        })?;
+        self.adopt(heap, dictionary);
+        // SAFETY: the items were this table's alone.
+        unsafe { heap.abandon(self.array.cast(), size_of_val(items)) };
+        (self.array_len, self.border_hint) = (0, 0);
         Ok(())
     }
 

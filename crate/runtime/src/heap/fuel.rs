@@ -1,8 +1,9 @@
 //! The countdown to the VM's next safe point.
 
-use super::Value;
+use super::string::MIN_TIMED;
+use super::{Allocated, Str, Table, Value, deadline};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Fuel {
     /// Loops and calls subtract from this, and stop at a safe point once it is negative.
     pub left: i32,
@@ -10,6 +11,10 @@ pub struct Fuel {
     banked: i32,
     granted: i32,
     spent_earlier: u64,
+    /// How many empty items `next` has passed at the start of tables.
+    pub(super) passed_over: usize,
+    /// A table that the next safe point is to rid of its array part: see `Table::pay_for_gap`.
+    pub(super) drained: Option<Table>,
 }
 
 impl Fuel {
@@ -34,12 +39,29 @@ impl Fuel {
         self.left = self.left.saturating_sub(amount).max(-Self::MAX);
     }
 
-    /// Pays for comparing a value with another, which takes time only for a long string.
+    /// Pays for comparing a value with another, which takes time only for a long string. Says
+    /// whether it is so long that `Str::compare_in_time` must do it.
     #[inline]
-    pub fn spend_to_compare(&mut self, value: Value) {
-        if let Some(string) = value.as_string().filter(|string| !string.is_short()) {
+    pub fn spend_to_compare(&mut self, value: Value) -> bool {
+        value.as_string().filter(|string| !string.is_short()).is_some_and(|string| {
             self.spend(string.len() / 64);
+            string.len() >= MIN_TIMED
+        })
+    }
+
+    /// Pays for looking a key up, and hashes it if that could outlast the time limit.
+    #[inline]
+    pub fn spend_on_key(&mut self, key: Value) -> Allocated<()> {
+        key.as_string().filter(|key| !key.is_short()).map_or(Ok(()), |key| self.spend_on_long(key))
+    }
+
+    #[inline(never)]
+    fn spend_on_long(&mut self, key: Str) -> Allocated<()> {
+        if self.spend_to_compare(key.into()) {
+            deadline::spend(key.len())?;
+            key.hash_long(deadline::spend)?;
         }
+        Ok(())
     }
 
     /// Brings the next safe point forward, at no cost to the run.

@@ -1,9 +1,17 @@
 //! The set of short strings, which makes equal ones the same object.
 
 use super::space::Space;
-use super::{Allocated, Heap, OutOfMemory, Str};
+use super::{Allocated, Heap, OutOfMemory, Str, deadline};
 
-const MIN_CAPACITY: usize = 512;
+/// Each grows, shrinks and is swept by itself, so that no pause is long.
+const SHARDS: usize = 128;
+const MIN_CAPACITY: usize = 8;
+/// From this size on, a shard is kept fuller.
+const LARGE_CAPACITY: usize = 4096;
+/// The shards' sizes depend on the seed, and what a state is charged must not. So it pays about
+/// what they take for each string, for this many at a time.
+const BATCH: usize = 256;
+const BYTES_PER_BATCH: usize = BATCH * 2 * size_of::<Entry>();
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -12,12 +20,19 @@ struct Entry {
 }
 
 /// Open addressing with linear probing. The entries do not keep their strings alive.
-pub struct Interner {
+struct Shard {
     entries: Vec<Entry>,
-    count: usize,
+    /// How many more it may take before it grows.
+    room: usize,
+}
+
+pub struct Interner {
+    shards: [Shard; SHARDS],
+    /// How many more strings have been paid for.
+    credit: usize,
     /// Added since the last collection: all that a minor one has to look at.
     young: Vec<Entry>,
-    /// How far a major collection has got through the entries.
+    /// How far a major collection has got through the shards.
     swept: usize,
 }
 
@@ -76,16 +91,15 @@ pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
         && word(left, last) == word(right, last)
 }
 
-impl Interner {
-    pub fn new() -> Self {
-        Self {
-            entries: vec![Entry::default(); MIN_CAPACITY],
-            count: 0,
-            young: Vec::new(),
-            swept: 0,
-        }
-    }
+fn max_count(capacity: usize) -> usize {
+    if capacity < LARGE_CAPACITY { capacity / 2 } else { capacity / 4 * 3 }
+}
 
+fn is_dead(entry: Entry) -> bool {
+    entry.string.is_some_and(|string| !Space::is_marked(string.address(), false))
+}
+
+impl Shard {
     /// The place of the first entry from `hash` on that is empty or matches.
     #[inline]
     fn probe(&self, hash: u32, matches: impl Fn(Str) -> bool) -> (usize, Option<Str>) {
@@ -101,26 +115,6 @@ impl Interner {
         }
     }
 
-    #[inline]
-    pub fn find(&self, bytes: &[u8], hash: u32) -> Result<Str, usize> {
-        let (index, found) = self.probe(hash, |string| same_bytes(string.bytes(), bytes));
-        found.ok_or(index)
-    }
-
-    /// `index` is the gap that `find` reported.
-    #[inline]
-    pub fn insert(&mut self, index: usize, string: Str) {
-        let entry = Entry { hash: string.hash, string: Some(string) };
-        self.entries[index] = entry;
-        self.young.push(entry);
-        self.count += 1;
-    }
-
-    #[inline]
-    pub fn is_crowded(&self) -> bool {
-        self.count * 2 > self.entries.len()
-    }
-
     /// Closes the gap, so that probing needs no tombstones.
     fn remove_at(&mut self, mut gap: usize) {
         let mask = self.entries.len() - 1;
@@ -134,14 +128,19 @@ impl Interner {
             index = (index + 1) & mask;
         }
         self.entries[gap].string = None;
-        self.count -= 1;
+        self.room += 1;
     }
 
+    fn count(&self) -> usize {
+        max_count(self.entries.len()) - self.room
+    }
+
+    #[inline(never)]
     fn resize(&mut self, capacity: usize) -> Allocated<()> {
         let mut entries = Vec::new();
         entries.try_reserve_exact(capacity).map_err(|_| OutOfMemory)?;
         entries.resize(capacity, Entry::default());
-        self.swept = 0;
+        self.room = max_count(capacity) - self.count();
         for entry in std::mem::replace(&mut self.entries, entries) {
             if entry.string.is_some() {
                 let (index, _) = self.probe(entry.hash, |_| false);
@@ -152,29 +151,67 @@ impl Interner {
     }
 }
 
-fn is_dead(entry: Entry) -> bool {
-    entry.string.is_some_and(|string| !Space::is_marked(string.address(), false))
+impl Interner {
+    pub fn new() -> Self {
+        let empty = |_| Shard {
+            entries: vec![Entry::default(); MIN_CAPACITY],
+            room: max_count(MIN_CAPACITY),
+        };
+        Self { shards: std::array::from_fn(empty), credit: 0, young: Vec::new(), swept: 0 }
+    }
+
+    #[inline]
+    fn shard(&mut self, hash: u32) -> &mut Shard {
+        &mut self.shards[(hash >> (32 - SHARDS.ilog2())) as usize]
+    }
 }
 
 impl Heap {
-    #[cold]
-    pub(super) fn grow_interner(&mut self) -> Allocated<()> {
-        let capacity = self.strings.entries.len();
-        self.charge(capacity * size_of::<Entry>())?;
-        self.strings
-            .resize(capacity * 2)
-            .inspect_err(|_| self.refund(capacity * size_of::<Entry>()))
+    pub(super) fn intern(&mut self, bytes: &[u8]) -> Allocated<Str> {
+        let hash = hash_bytes(bytes, self.seed);
+        let string = loop {
+            let shard = self.strings.shard(hash);
+            let (gap, found) = shard.probe(hash, |string| same_bytes(string.bytes(), bytes));
+            if let Some(string) = found {
+                break string;
+            } else if shard.room == 0 {
+                shard.resize(shard.entries.len() * 2)?;
+            } else if self.strings.credit == 0 {
+                self.charge(BYTES_PER_BATCH)?;
+                self.strings.credit = BATCH;
+            } else {
+                let string = self.copy_string(bytes, hash)?;
+                let (entry, shard) =
+                    (Entry { hash, string: Some(string) }, self.strings.shard(hash));
+                shard.entries[gap] = entry;
+                shard.room -= 1;
+                self.strings.credit -= 1;
+                self.strings.young.push(entry);
+                break string;
+            }
+        };
+        if self.collector.is_sweeping_strings {
+            self.mark_object(string.object());
+        }
+        Ok(string)
+    }
+
+    fn refund_strings(&mut self) {
+        self.refund(self.strings.credit / BATCH * BYTES_PER_BATCH);
+        self.strings.credit %= BATCH;
     }
 
     pub(super) fn forget_dead_young_strings(&mut self) {
-        let strings = &mut self.strings;
-        while let Some(entry) = strings.young.pop() {
+        while let Some(entry) = self.strings.young.pop() {
+            let shard = self.strings.shard(entry.hash);
             if is_dead(entry)
-                && let (index, Some(_)) = strings.probe(entry.hash, |s| Some(s) == entry.string)
+                && let (index, Some(_)) = shard.probe(entry.hash, |s| Some(s) == entry.string)
             {
-                strings.remove_at(index);
+                shard.remove_at(index);
+                self.strings.credit += 1;
             }
         }
+        self.refund_strings();
     }
 
     pub(super) fn start_forgetting_strings(&mut self) {
@@ -182,22 +219,27 @@ impl Heap {
         self.strings.swept = 0;
     }
 
-    /// Looks at up to `count` more entries, and says whether that was all.
-    pub(super) fn forget_dead_strings(&mut self, count: usize) -> bool {
-        let (start, capacity) = (self.strings.swept, self.strings.entries.len());
-        self.strings.swept = start.saturating_add(count).min(capacity);
-        for index in start..self.strings.swept {
-            while is_dead(self.strings.entries[index]) {
-                self.strings.remove_at(index);
+    /// Looks at about `budget` more strings, and says whether that was all.
+    pub(super) fn forget_dead_strings(&mut self, mut budget: usize) -> bool {
+        while let Some(shard) = self.strings.shards.get_mut(self.strings.swept) {
+            let (capacity, before) = (shard.entries.len(), shard.count());
+            if budget == 0 || deadline::spend(before * 64).is_err() {
+                return false;
             }
+            for index in 0..capacity {
+                while is_dead(shard.entries[index]) {
+                    shard.remove_at(index);
+                }
+            }
+            let enough = (shard.count() * 4).next_power_of_two().max(MIN_CAPACITY);
+            if enough < capacity {
+                _ = shard.resize(enough);
+            }
+            self.strings.credit += before - shard.count();
+            self.strings.swept += 1;
+            budget = budget.saturating_sub(before);
         }
-        if self.strings.swept < capacity {
-            return false;
-        }
-        let enough = (self.strings.count * 4).next_power_of_two().max(MIN_CAPACITY);
-        if enough < capacity && self.strings.resize(enough).is_ok() {
-            self.refund((capacity - enough) * size_of::<Entry>());
-        }
+        self.refund_strings();
         true
     }
 }

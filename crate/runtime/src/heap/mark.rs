@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::space::{MAX_SMALL, Space};
-use super::{Cell, Closure, Gc, Heap, Native, Object, Slot, StringData, Table, Tag, Value, flag};
+use super::{
+    Allocated, Cell, Closure, Gc, Heap, Native, Object, Slot, StringData, Table, Tag, Value,
+    deadline, flag,
+};
 
 /// A table with more places than this is not traversed again for one store.
 const MAX_REVISITED: usize = 128;
@@ -177,18 +180,18 @@ impl Heap {
     /// Call before moving values within a table with no barrier: the collector may be half way
     /// through it.
     #[inline]
-    pub fn before_reordering(&mut self, table: Table) {
-        if !self.collector.unfinished.is_empty() {
-            self.finish_table(table);
-        }
+    pub fn before_reordering(&mut self, table: Table) -> Allocated<()> {
+        if self.collector.unfinished.is_empty() { Ok(()) } else { self.finish_table(table) }
     }
 
     #[cold]
-    fn finish_table(&mut self, table: Table) {
-        while let Some(index) = self.collector.unfinished.iter().position(|it| it.0 == table) {
-            let (_, end) = self.collector.unfinished.swap_remove(index);
-            self.mark_places(table, 0..end);
+    fn finish_table(&mut self, table: Table) -> Allocated<()> {
+        while let Some(index) = self.collector.unfinished.iter().rposition(|it| it.0 == table) {
+            let last = self.collector.unfinished.len() - 1;
+            self.collector.unfinished.swap(index, last);
+            deadline::spend(self.mark_stretch().unwrap_or(0))?;
         }
+        Ok(())
     }
 
     pub(super) fn has_marking_left(&self) -> bool {

@@ -8,6 +8,7 @@
 mod array;
 mod boxed;
 mod collector;
+pub mod deadline;
 mod dictionary;
 mod event;
 mod fuel;
@@ -38,7 +39,7 @@ pub use labels::{Label, Labels};
 pub use object::{Gc, Header, Object, flag};
 pub use shape::Shape;
 pub use space::{MAX_SMALL, Run, size_class};
-pub use string::{MAX_STRING, Str, StringData, copy_bytes, slice_bytes, start_offset};
+pub use string::{MAX_STRING, Str, StringData, copy_all, copy_bytes, slice_bytes, start_offset};
 pub use table::{NO_LAYOUT, Slot, StoreError, Table, TableData};
 pub use value::{Tag, Value, ValueKind};
 pub use watch::Validity;

@@ -3,11 +3,11 @@
 //! A small block is cut from its size class's current run of free cells. A large one comes from
 //! the system allocator, behind a prefix that holds its mark.
 
-use std::alloc::{Layout, alloc, dealloc, realloc};
+use std::alloc::{Layout, alloc, dealloc};
 use std::ptr::NonNull;
 
 use super::page::{GRANULE, PAGE_SIZE, Page};
-use super::{Allocated, Gc, Header, Heap, OutOfMemory, Tag, flag};
+use super::{Allocated, Gc, Header, Heap, OutOfMemory, Tag, deadline, flag};
 
 pub const MAX_SMALL: usize = 2048;
 const CELL_SIZES: [u16; 24] = [
@@ -385,8 +385,11 @@ impl Heap {
         unsafe {
             let old = Large::of(block as usize);
             let (old_size, total) = ((*old).size, Large::layout(size)?.size());
+            if size <= old_size {
+                return Ok(block);
+            }
             self.charge(size - old_size)?;
-            let grown = realloc(old.cast(), Large::layout(old_size)?, total).cast::<Large>();
+            let grown = deadline::grow(old.cast(), Large::layout(old_size)?, total).cast::<Large>();
             if grown.is_null() {
                 self.refund(size - old_size);
                 return Err(OutOfMemory);

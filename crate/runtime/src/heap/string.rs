@@ -5,12 +5,14 @@ use std::cmp::Ordering;
 use std::ptr::copy_nonoverlapping;
 
 use super::interner::{hash_bytes, same_bytes};
-use super::{Allocated, Gc, Header, Heap, OutOfMemory, Tag};
+use super::{Allocated, Gc, Header, Heap, OutOfMemory, Tag, deadline};
 use crate::bytecode::MAX_SHORT_STRING;
 
 pub const MAX_STRING: usize = i32::MAX as usize - 1024;
 /// Below this, copying is as quick as sharing.
 const MIN_SHARED: usize = 256;
+/// Below this, work on a string is too quick for the time limit to care.
+pub(super) const MIN_TIMED: usize = 4096;
 
 /// How a long string came about; kept in `header.second`.
 mod origin {
@@ -37,11 +39,12 @@ struct SharedBuffer {
 }
 
 /// Copies bytes that do not overlap. Short copies avoid `memory.copy`, which calls the engine.
+/// Only a long one can fail: see [`deadline`].
 ///
 /// # Safety
 /// `target` has room for `source`.
 #[inline]
-pub unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
+pub unsafe fn copy_bytes(source: &[u8], target: *mut u8) -> Allocated<()> {
     let (from, len) = (source.as_ptr(), source.len());
     unsafe {
         let ends = |width: usize| {
@@ -56,9 +59,28 @@ pub unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
             8..16 => ends(8),
             16..32 => ends(16),
             32..64 => ends(32),
-            _ => copy_nonoverlapping(from, target, len),
+            64..MIN_TIMED => copy_nonoverlapping(from, target, len),
+            _ => return deadline::copy(from, target, len),
         }
     }
+    Ok(())
+}
+
+/// Copies the parts one after another.
+///
+/// # Safety
+/// `target` has room for them all.
+#[inline]
+pub unsafe fn copy_all<'a>(
+    parts: impl Iterator<Item = &'a [u8]>,
+    target: &mut [u8],
+) -> Allocated<()> {
+    let mut end = target.as_mut_ptr();
+    for part in parts {
+        unsafe { copy_bytes(part, end) }?;
+        end = end.wrapping_add(part.len());
+    }
+    Ok(())
 }
 
 /// The offset at which a range starts. Anything past the end is `len + 1`.
@@ -74,6 +96,13 @@ pub fn slice_bytes(bytes: &[u8], first: i64, last: i64) -> &[u8] {
     let len = bytes.len() as i64;
     let end = if last < 0 { len + last + 1 } else { last }.clamp(0, len);
     bytes.get(start_offset(first, bytes.len())..end as usize).unwrap_or(&[])
+}
+
+#[inline]
+fn compare_bytes(left: &[u8], right: &[u8]) -> Ordering {
+    let words = left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0);
+    let same = 8 * words.take_while(|(left, right)| left == right).count();
+    left[same..].iter().cmp(&right[same..])
 }
 
 impl Str {
@@ -110,19 +139,40 @@ impl Str {
     }
 
     pub fn compare(self, other: Self) -> Ordering {
-        let (left, right) = (self.bytes(), other.bytes());
-        let words = left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0);
-        let same = 8 * words.take_while(|(left, right)| left == right).count();
-        left[same..].iter().cmp(&right[same..])
+        compare_bytes(self.bytes(), other.bytes())
+    }
+
+    /// As `compare`, for strings of any size.
+    pub fn compare_in_time(self, other: Self) -> Allocated<Ordering> {
+        for (left, right) in self.bytes().chunks(MIN_TIMED).zip(other.bytes().chunks(MIN_TIMED)) {
+            let order = compare_bytes(left, right);
+            if order.is_ne() {
+                return Ok(order);
+            }
+            deadline::spend(left.len())?;
+        }
+        Ok(self.len.cmp(&other.len))
     }
 
     #[inline]
-    pub(super) fn key_hash(mut self) -> u32 {
+    pub(super) fn key_hash(self) -> u32 {
         if !self.is_short() && self.header.first == 0 {
-            self.hash = hash_bytes(self.bytes(), self.hash);
-            self.header.first = 1;
+            _ = self.hash_long(|_| Ok(()));
         }
         self.hash
+    }
+
+    /// Hashes a long string, unless that is done or `spend` fails.
+    #[inline(never)]
+    pub(super) fn hash_long(mut self, spend: fn(usize) -> Allocated<()>) -> Allocated<()> {
+        if self.header.first == 0 {
+            let mut pieces = self.bytes().chunks(deadline::PIECE);
+            self.hash = pieces.try_fold(self.hash, |hash, piece| {
+                spend(piece.len()).map(|()| hash_bytes(piece, hash))
+            })?;
+            self.header.first = 1;
+        }
+        Ok(())
     }
 
     /// Nonzero if this names one of the events that tables keep a bit for.
@@ -174,27 +224,11 @@ impl Heap {
         Ok(string)
     }
 
-    fn intern(&mut self, bytes: &[u8]) -> Allocated<Str> {
-        if self.strings.is_crowded() {
-            self.grow_interner()?;
-        }
-        let hash = hash_bytes(bytes, self.seed);
-        let string = self.strings.find(bytes, hash).or_else(|gap| {
-            let string = self.copy_string(bytes, hash)?;
-            self.strings.insert(gap, string);
-            Ok(string)
-        })?;
-        if self.collector.is_sweeping_strings {
-            self.mark_object(string.object());
-        }
-        Ok(string)
-    }
-
     #[inline]
-    fn copy_string(&mut self, bytes: &[u8], hash: u32) -> Allocated<Str> {
+    pub(super) fn copy_string(&mut self, bytes: &[u8], hash: u32) -> Allocated<Str> {
         let string = self.blank_string(bytes.len(), hash)?;
         // SAFETY: the string is new, and this long.
-        unsafe { copy_bytes(bytes, string.trailing()) };
+        unsafe { copy_bytes(bytes, string.trailing()) }?;
         Ok(string)
     }
 
@@ -210,16 +244,29 @@ impl Heap {
 
     /// A string of `len` bytes, every one of which `fill` must write. This saves a copy.
     #[inline]
-    pub fn string_with(&mut self, len: usize, fill: impl FnOnce(&mut [u8])) -> Allocated<Str> {
+    pub fn string_with(
+        &mut self,
+        len: usize,
+        fill: impl FnOnce(&mut [u8]) -> Allocated<()>,
+    ) -> Allocated<Str> {
         if len <= MAX_SHORT_STRING {
             let mut bytes = [0; MAX_SHORT_STRING];
-            fill(&mut bytes[..len]);
+            fill(&mut bytes[..len])?;
             return self.string(&bytes[..len]);
         }
         let string = self.blank_string(len, self.seed)?;
         // SAFETY: the string is new, and this long.
-        fill(unsafe { std::slice::from_raw_parts_mut(string.trailing(), len) });
+        fill(unsafe { std::slice::from_raw_parts_mut(string.trailing(), len) })?;
         Ok(string)
+    }
+
+    /// One string of all the parts, which may be of any size.
+    pub fn join(&mut self, parts: &[&[u8]]) -> Allocated<Str> {
+        let len = parts.iter().try_fold(0, |len: usize, part| len.checked_add(part.len()));
+        self.string_with(len.ok_or(OutOfMemory)?, |bytes| {
+            // SAFETY: the length is the sum of the parts'.
+            unsafe { copy_all(parts.iter().copied(), bytes) }
+        })
     }
 
     /// `head` followed by `extra` bytes, every one of which `fill` must write.
@@ -228,7 +275,7 @@ impl Heap {
         &mut self,
         head: Str,
         extra: usize,
-        fill: impl FnOnce(&mut [u8]),
+        fill: impl FnOnce(&mut [u8]) -> Allocated<()>,
     ) -> Allocated<Str> {
         let len = head.len().checked_add(extra).ok_or(OutOfMemory)?;
         if head.header.second != 0
@@ -237,13 +284,13 @@ impl Heap {
             // SAFETY: the bytes past `head` were just reserved, and no string covers them yet.
             fill(unsafe {
                 std::slice::from_raw_parts_mut(string.data.add(head.len()) as _, extra)
-            });
+            })?;
             return Ok(string);
         }
         let mut string = self.string_with(len, |bytes| {
             // SAFETY: `len` includes the head.
-            unsafe { copy_bytes(head.bytes(), bytes.as_mut_ptr()) };
-            fill(&mut bytes[head.len()..]);
+            unsafe { copy_bytes(head.bytes(), bytes.as_mut_ptr()) }?;
+            fill(&mut bytes[head.len()..])
         })?;
         if len >= MIN_SHARED && head.len() > extra {
             string.header.second = origin::JOINED;
@@ -264,7 +311,7 @@ impl Heap {
                     let block = self.allocate(size_of::<SharedBuffer>() + capacity).ok()?;
                     let buffer = block.cast::<SharedBuffer>();
                     buffer.write(SharedBuffer { capacity: capacity as u32, used: head.len });
-                    copy_bytes(head.bytes(), buffer.add(1).cast());
+                    copy_bytes(head.bytes(), buffer.add(1).cast()).ok()?;
                     if head.header.second == origin::JOINED {
                         (*head.as_ptr()).header.second = 0;
                     }

@@ -11,6 +11,8 @@ use crate::number::float_to_integer;
 pub const NO_LAYOUT: u32 = u32::MAX - 1;
 /// A new table keeps up to this many values in its own block.
 const MAX_INLINE: usize = 14;
+/// This many empty items at the start of a list are quick enough for `next` to pass each time.
+const MAX_EMPTY_START: usize = 256;
 
 /// `header.first` is the number of slots; `header.second` is [`Table::events`].
 #[repr(C, align(8))]
@@ -293,12 +295,32 @@ impl Table {
         let pair = self.next_from(position);
         let reached = pair.map_or_else(|| self.end_position(), |(reached, ..)| reached);
         if reached.saturating_sub(position) > 16 {
-            fuel.spend((reached - position) / 4);
+            self.pay_for_gap(fuel, position, reached);
         }
         pair
     }
 
-    fn end_position(self) -> usize {
+    /// Emptying a list by `next(t)` passes its empty start each time. Stores to an array part go
+    /// unnoticed, so that cannot be remembered; once it has cost enough, the items are moved.
+    #[cold]
+    fn pay_for_gap(self, fuel: &mut Fuel, start: usize, end: usize) {
+        let len = self.array_len as usize;
+        let free = if self.shape.is_none() && start <= len && end > len {
+            self.dictionary().dead_start()
+        } else {
+            0
+        };
+        fuel.spend((end - start).saturating_sub(free) / 4);
+        if start == 0 && end.min(len) > MAX_EMPTY_START {
+            fuel.passed_over += end.min(len);
+            if fuel.passed_over / 16 > self.end_position() {
+                (fuel.passed_over, fuel.drained) = (0, Some(self));
+                fuel.interrupt();
+            }
+        }
+    }
+
+    pub(super) fn end_position(self) -> usize {
         let fields =
             self.shape.map_or_else(|| self.dictionary().entries().len(), |it| it.len.into());
         self.array_len as usize + fields
@@ -332,6 +354,14 @@ impl Table {
 }
 
 impl Heap {
+    /// Only at a safe point: see `Table::pay_for_gap`.
+    pub fn tend_drained_table(&mut self) {
+        if let Some(table) = self.fuel.drained.take() {
+            // It only saves time.
+            _ = table.dissolve_array(self);
+        }
+    }
+
     #[inline]
     pub fn table(&mut self) -> Allocated<Table> {
         self.shaped_table(self.empty_shape(), 0, 0)

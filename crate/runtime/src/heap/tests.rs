@@ -19,6 +19,7 @@ enum Action {
     Set(Key, u16),
     Clear(Key),
     Append(u8),
+    Dissolve,
     Collect(Collection),
 }
 
@@ -41,6 +42,7 @@ fn action() -> impl Strategy<Value = Action> {
         6 => (key(), any::<u16>()).prop_map(|(key, value)| Action::Set(key, value)),
         3 => key().prop_map(Action::Clear),
         1 => any::<u8>().prop_map(Action::Append),
+        1 => Just(Action::Dissolve),
         1 => collection.prop_map(Action::Collect),
     ]
 }
@@ -89,6 +91,10 @@ proptest! {
                     let border = table.border();
                     (1..=count).map(|it| (Key::Integer(border + i64::from(it)), Some(it.into()))).collect()
                 }
+                Action::Dissolve => {
+                    table.dissolve_array(&mut heap).unwrap();
+                    Vec::new()
+                }
                 Action::Collect(collection) => {
                     heap.collect(collection);
                     churn(&mut heap, 100);
@@ -126,7 +132,7 @@ fn a_large_table_keeps_values_that_move_while_it_is_being_marked() {
         table.set_integer(&mut heap, index as i64 + 1, value).unwrap();
     }
     assert!(!heap.collect(Collection::Major { work: 200_000 }));
-    heap.before_reordering(table);
+    heap.before_reordering(table).unwrap();
     table.items()[..LEN].reverse();
     while !heap.collect(Collection::Major { work: 0 }) {}
     churn(&mut heap, LEN);
@@ -154,15 +160,30 @@ fn a_dead_string_that_is_made_again_during_the_sweep_stays() {
 }
 
 #[test]
+fn what_strings_cost_does_not_depend_on_the_seed_and_is_refunded() {
+    let costs = [1, 2].map(|seed| {
+        let mut heap = Heap::new(Version::Lua55, seed).unwrap();
+        let before = heap.bytes_used();
+        churn(&mut heap, 200_000);
+        let cost = heap.bytes_used();
+        heap.collect(Collection::Full);
+        assert_eq!(heap.bytes_used(), before);
+        cost
+    });
+    assert_eq!(costs[0], costs[1]);
+}
+
+#[test]
 fn appending_shares_a_buffer_and_leaves_earlier_strings_alone() {
     let (mut heap, _) = rooted_table();
     let mut string = heap.string(&[b'a'; 300]).unwrap();
     let mut earlier = Vec::new();
     for _ in 0..10_000 {
         earlier.push(string);
-        string = heap.append(string, 1, |rest| rest[0] = b'a').unwrap();
+        string = heap.append(string, 1, |rest| super::deadline::copy_slice(b"a", rest)).unwrap();
     }
-    let fork = heap.append(earlier[9000], 1, |rest| rest[0] = b'b').unwrap();
+    let fork =
+        heap.append(earlier[9000], 1, |rest| super::deadline::copy_slice(b"b", rest)).unwrap();
     assert!(heap.bytes_used() < 400_000);
     assert_eq!(fork.bytes().last(), Some(&b'b'));
     assert_eq!(string.bytes(), [b'a'; 10_300]);

@@ -1,7 +1,7 @@
 //! Checking a native's arguments, with real Lua's messages. Arguments are numbered from 1.
 
 use super::{Call, Error, Result, ThreadRef};
-use crate::heap::{Str, Table, Tag, Value};
+use crate::heap::{Str, Table, Tag, Value, deadline};
 use crate::number::{self, Number};
 
 /// A string up to its first zero byte.
@@ -105,7 +105,11 @@ impl Call {
     pub fn c_bytes(mut self, number: usize) -> Result<&'static [u8]> {
         let bytes = self.bytes(number)?;
         self.heap.fuel.spend(bytes.len() / 4);
-        Ok(c_string(bytes))
+        let mut len = 0;
+        deadline::in_pieces(bytes.len(), 1, |piece| {
+            len += if len == piece.start { c_string(&bytes[piece]).len() } else { 0 };
+        })?;
+        Ok(&bytes[..len])
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use super::naming::Culprit;
 use super::{After, Error, Next, Question, Result, Sight, Vm};
 use crate::Version;
 use crate::bytecode::{Opcode, Operand};
-use crate::heap::{Event, Tag, Value};
+use crate::heap::{Allocated, Event, Tag, Value};
 use crate::number::{self, ArithError, BinaryOp, Number};
 
 pub(super) enum Comparison {
@@ -124,11 +124,8 @@ impl Vm {
     ) -> Result<Comparison> {
         let found =
             |(handler, _): (Value, Value)| Comparison::Handler { handler, is_flipped: false };
-        if let (Some(left), Some(right)) = (left.as_string(), right.as_string()) {
-            self.heap.fuel.spend(left.len().min(right.len()) / 64);
-        }
         if event == Event::Eq {
-            let is_equal = left.raw_equals(right);
+            let is_equal = self.raw_equals(left, right)?;
             let asks = !is_equal
                 && left.tag() == right.tag()
                 && matches!(left.tag(), Tag::Table | Tag::Userdata);
@@ -138,7 +135,7 @@ impl Vm {
             let handler = if asks { self.binary_handler(left, right, event) } else { None };
             return Ok(handler.map_or(Comparison::Known(is_equal), found));
         }
-        if let Some(result) = Self::raw_order(event == Event::Le, left, right) {
+        if let Some(result) = self.order_in_time(event == Event::Le, left, right)? {
             return Ok(Comparison::Known(result));
         }
         if let Some(handler) = self.binary_handler(left, right, event) {
@@ -155,6 +152,36 @@ impl Vm {
             true => [b"attempt to compare two ", left, b" values"].concat(),
             false => [b"attempt to compare ", left, b" with ", right].concat(),
         }))
+    }
+
+    /// As `Value::raw_equals`, paid for and within the time limit.
+    #[inline]
+    pub fn raw_equals(&mut self, left: Value, right: Value) -> Allocated<bool> {
+        match left.as_string().zip(right.as_string()) {
+            Some((x, y))
+                if x != y && x.len() == y.len() && self.heap.fuel.spend_to_compare(left) =>
+            {
+                Ok(x.compare_in_time(y)?.is_eq())
+            }
+            _ => Ok(left.raw_equals(right)),
+        }
+    }
+
+    /// As `raw_order`, paid for and within the time limit.
+    #[inline]
+    pub fn order_in_time(
+        &mut self,
+        or_equal: bool,
+        left: Value,
+        right: Value,
+    ) -> Allocated<Option<bool>> {
+        if let Some((x, y)) = left.as_string().zip(right.as_string())
+            && self.heap.fuel.spend_to_compare(if x.len() < y.len() { left } else { right })
+        {
+            let order = x.compare_in_time(y)?;
+            return Ok(Some(order.is_lt() || or_equal && order.is_eq()));
+        }
+        Ok(Self::raw_order(or_equal, left, right))
     }
 
     /// `left < right`, or `<=`, for two numbers or two strings.

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use super::Call;
-use crate::heap::{Allocated, MAX_STRING, OutOfMemory, Str, copy_bytes};
+use crate::heap::{Allocated, MAX_STRING, OutOfMemory, Str, copy_bytes, deadline};
 
 /// A buffer this small is not charged for, and is handed on from one use to the next.
 const FREE_CAPACITY: usize = 1024;
@@ -45,7 +45,7 @@ impl Buffer {
             // It may grow once more, and then become a string.
             self.call.heap.expect_allocation(capacity.saturating_mul(2));
         }
-        self.bytes.try_reserve_exact(capacity - len).map_err(|_| OutOfMemory)
+        deadline::reserve(&mut self.bytes, capacity)
     }
 
     #[inline]
@@ -65,16 +65,15 @@ impl Buffer {
         let len = self.bytes.len();
         // SAFETY: just reserved.
         unsafe {
-            copy_bytes(bytes, self.bytes.as_mut_ptr().add(len));
+            copy_bytes(bytes, self.bytes.as_mut_ptr().add(len))?;
             self.bytes.set_len(len + bytes.len());
         }
         Ok(())
     }
 
-    pub fn repeat(&mut self, byte: u8, count: usize) -> Allocated<()> {
+    pub fn add_zeros(&mut self, count: usize) -> Allocated<()> {
         self.reserve(count)?;
-        self.bytes.resize(self.bytes.len() + count, byte);
-        Ok(())
+        deadline::pad(&mut self.bytes, count)
     }
 
     pub fn truncate(&mut self, len: usize) {

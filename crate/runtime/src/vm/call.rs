@@ -91,7 +91,8 @@ impl Vm {
         let results = results.unwrap_or(origin - (count + 1) * size_of::<Value>());
         match function.as_closure() {
             Some(closure) => {
-                let frame = self.prepare_lua_frame(closure, count, results, link)?;
+                self.make_room_for(closure.code(), link)?;
+                let frame = self.prepare_lua_frame(closure.code(), count, results, link);
                 self.push_frame(frame);
                 Ok(self.start_lua(closure))
             }
@@ -162,29 +163,32 @@ impl Vm {
         Err(Error::runtime("stack overflow"))
     }
 
-    /// Lays the top `count` values out as the closure's parameters.
+    /// Links a callee's code and reserves its slots: all of a call that can fail.
     #[inline(always)]
-    fn prepare_lua_frame(
-        &mut self,
-        closure: Gc<Closure>,
-        count: usize,
-        results: usize,
-        link: Link,
-    ) -> Result<Frame> {
-        let code = closure.code();
+    fn make_room_for(&mut self, code: CodeRef, link: Link) -> Result<()> {
         if code.start.is_null() {
             self.link(code).map_err(|error| match link.indirections {
                 0 => Error::from(error),
                 _ => Error::memory_without_retry(),
             })?;
         }
-        let parameters = usize::from(code.parameters);
-        self.reserve(parameters + 1 + code.frame_size / size_of::<Value>())?;
-        // SAFETY: just reserved.
+        self.reserve(usize::from(code.parameters) + 1 + code.frame_size / size_of::<Value>())
+    }
+
+    /// Lays the top `count` values out as the code's parameters.
+    #[inline(always)]
+    fn prepare_lua_frame(
+        &mut self,
+        code: CodeRef,
+        count: usize,
+        results: usize,
+        link: Link,
+    ) -> Frame {
+        // SAFETY: `make_room_for` has reserved the slots.
         let (base, shift) =
             unsafe { lay_out_arguments(code, self.cursor.top.sub(count + 1), count) };
         let results = self.frame().base.wrapping_byte_add(results);
-        Ok(Frame { link, count: shift, results, base, pc: code.start })
+        Frame { link, count: shift, results, base, pc: code.start }
     }
 
     #[inline(always)]
@@ -207,23 +211,20 @@ impl Vm {
         let mut link = Link::new(OPEN, After::Plain);
         let function = self.resolve_callee(&mut count, &mut link)?;
         let Some(closure) = function.as_closure() else { return self.try_call(count, None, link) };
-        let code = closure.code();
-        if code.start.is_null() {
-            self.link(code).map_err(|_| Error::memory_without_retry())?;
-        }
         // Once the arguments have moved there is no frame left to report an error in.
-        self.reserve(usize::from(code.parameters) + 1 + code.frame_size / size_of::<Value>())?;
+        self.make_room_for(closure.code(), link)
+            .map_err(|error| error.retrying(link.indirections == 0))?;
         let old = *self.frame();
         // SAFETY: the function is in this frame's registers, above its origin.
         unsafe { move_down(self.cursor.top.sub(count + 1), old.origin(), count + 1) };
         self.cursor.top = old.origin().wrapping_add(count + 1);
         let flags = old.link.flags & COUNTED | TAIL;
         let frame = self.prepare_lua_frame(
-            closure,
+            closure.code(),
             count,
             0,
             Link { flags, indirections: link.indirections, ..old.link },
-        )?;
+        );
         *self.frame() = Frame { results: old.results, ..frame };
         Ok(self.start_lua(closure))
     }
@@ -262,7 +263,13 @@ impl Vm {
                 let result = self.call_native(native, count, results, link);
                 self.or_fail(result)
             }
-            _ => self.call(count, None, link),
+            _ => {
+                let next = self.call(count, None, link);
+                if next == Next::Raise && callee.as_closure().is_some() {
+                    self.error = self.error.take().map(Error::with_retry);
+                }
+                next
+            }
         }
     }
 

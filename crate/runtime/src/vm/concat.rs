@@ -4,7 +4,7 @@
 use super::feedback::operands;
 use super::naming::Culprit;
 use super::{After, Next, Result, Vm};
-use crate::heap::{Allocated, Event, OutOfMemory, Str, Tag, Value, copy_bytes};
+use crate::heap::{Allocated, Event, OutOfMemory, Str, Tag, Value, copy_all, copy_bytes};
 use crate::number;
 
 /// Marks an operand that is already part of the one before it. No address is this.
@@ -34,7 +34,7 @@ impl Vm {
                 return parts.iter().all(|&part| is_joinable(part)).then(|| self.join_long(parts));
             }
             // SAFETY: just checked.
-            unsafe { copy_bytes(bytes, start.add(len)) };
+            _ = unsafe { copy_bytes(bytes, start.add(len)) };
             len += bytes.len();
         }
         // SAFETY: this much was written.
@@ -57,16 +57,8 @@ impl Vm {
         if extra == 0 {
             return Ok(head);
         }
-        self.heap.append(head, extra, |target| {
-            let mut end = target.as_mut_ptr();
-            for string in strings {
-                // SAFETY: `extra` is the sum of these lengths.
-                unsafe {
-                    copy_bytes(string.bytes(), end);
-                    end = end.add(string.len());
-                }
-            }
-        })
+        // SAFETY: `extra` is the sum of these lengths.
+        self.heap.append(head, extra, |target| unsafe { copy_all(strings.map(Str::bytes), target) })
     }
 
     /// Runs a `Concat` that needs handlers, from the right. It runs again after each handler, so its

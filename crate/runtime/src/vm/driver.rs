@@ -2,7 +2,7 @@
 
 use super::frame_flag::{HANDLED, NATIVE, PROTECTED};
 use super::{After, Call, Error, Outcome, Protection, Result, Sight, ThreadRef, Vm};
-use crate::heap::{Allocated, Collection, Event, Value};
+use crate::heap::{Allocated, Collection, Event, Value, deadline};
 
 /// What to do with the top frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,16 @@ impl Vm {
     ///
     /// The VM is not re-entrant: a host that is to call back waits for `Status::Waiting`.
     pub fn resume(&mut self, run: ThreadRef) -> Status {
-        let mut next = self.enter_run(run);
+        let (next, host) = (self.enter_run(run), &raw const *self.host);
+        // SAFETY: the host lasts as long as the VM, and is not in use while it is asked.
+        #[allow(unsafe_code)]
+        deadline::watch(&|| unsafe { (*host).time_left() }, || self.drive(next));
+        self.leave_run();
+        self.status
+    }
+
+    #[inline(always)]
+    fn drive(&mut self, mut next: Next) {
         loop {
             next = match next {
                 Next::Lua if self.is_observed => self.step_observed(),
@@ -86,8 +95,6 @@ impl Vm {
                 Next::Stop => break,
             };
         }
-        self.leave_run();
-        self.status
     }
 
     /// Stops, to go on with `next` when the host resumes the run.
@@ -134,11 +141,12 @@ impl Vm {
 
     /// Collects, finalizes or stops, if any of them is due.
     fn attend(&mut self, next: Next, after: After) -> Option<Next> {
+        self.heap.tend_drained_table();
         if self.heap.wants_collection() {
             self.collect(Collection::Step);
         }
         self.heap.fuel.resume();
-        if self.heap.fuel.is_exhausted() {
+        if self.heap.fuel.is_exhausted() || deadline::has_passed() {
             return Some(self.pause(
                 Status::OutOfFuel,
                 if next == Next::Start { next } else { Next::SafePoint },

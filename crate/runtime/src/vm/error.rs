@@ -4,7 +4,7 @@
 //! raises it, because frames are not complete while compiled code is running.
 
 use super::naming::Culprit;
-use crate::heap::{OutOfMemory, StoreError, Value};
+use crate::heap::{OutOfMemory, StoreError, Str, Value};
 use crate::number::ArithError;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -19,6 +19,11 @@ pub(super) enum Fault {
     Message {
         level: usize,
         text: Vec<u8>,
+    },
+    /// The same, for a script's own message, which may be too large to copy.
+    Raised {
+        level: usize,
+        text: Str,
     },
     Argument {
         number: usize,
@@ -54,16 +59,16 @@ impl Error {
 
     /// A library function's error, which bears its caller's position.
     pub fn message(text: impl Into<Vec<u8>>) -> Self {
-        Self::at_level(1, text)
+        Self::new(Fault::Message { level: 1, text: text.into() })
     }
 
     /// An operation's error, which bears a position only when Lua code is running.
     pub fn runtime(text: impl Into<Vec<u8>>) -> Self {
-        Self::at_level(0, text)
+        Self::new(Fault::Message { level: 0, text: text.into() })
     }
 
-    pub fn at_level(level: usize, text: impl Into<Vec<u8>>) -> Self {
-        Self::new(Fault::Message { level, text: text.into() })
+    pub fn at_level(level: usize, text: Str) -> Self {
+        Self::new(Fault::Raised { level, text })
     }
 
     /// "bad argument #number to 'name' (text)"
@@ -80,9 +85,18 @@ impl Error {
         matches!(*self.0, Fault::Memory { .. })
     }
 
-    pub(super) fn without_retry(mut self) -> Self {
+    pub(super) fn without_retry(self) -> Self {
+        self.retrying(false)
+    }
+
+    /// For a stack that could not grow, where nothing has changed yet.
+    pub fn with_retry(self) -> Self {
+        self.retrying(true)
+    }
+
+    pub(super) fn retrying(mut self, is_allowed: bool) -> Self {
         if let Fault::Memory { may_retry } = &mut *self.0 {
-            *may_retry = false;
+            *may_retry = is_allowed;
         }
         self
     }

@@ -151,7 +151,7 @@ impl Vm {
     /// `table[key]`, for a key that is not in the array part or is nil there.
     #[inline(never)]
     pub fn get_keyed(&mut self, table: Table, key: Value) -> Option<Value> {
-        self.heap.fuel.spend_to_compare(key);
+        self.heap.fuel.spend_on_key(key).ok()?;
         let value = table.place_of(key).copied().unwrap_or(Value::NIL);
         if !value.is_nil() || table.metatable.is_none() {
             return Some(value);
@@ -161,8 +161,8 @@ impl Vm {
 
     #[inline]
     pub fn put_keyed(&mut self, table: Table, key: Value, value: Value) -> bool {
-        self.heap.fuel.spend_to_compare(key);
-        (self.may_store_raw(table) || !table.get(key).is_nil())
+        self.heap.fuel.spend_on_key(key).is_ok()
+            && (self.may_store_raw(table) || !table.get(key).is_nil())
             && table.set(&mut self.heap, key, value).is_ok()
     }
 }

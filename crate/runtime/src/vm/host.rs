@@ -24,10 +24,10 @@ pub trait Host: std::any::Any {
     /// For a host that holds output back.
     fn flush_stdout(&mut self) {}
 
-    /// Asked during work that cannot pause, which then fails as if memory had run out. A host that
-    /// says so must end the run.
-    fn is_overdue(&self) -> bool {
-        false
+    /// In milliseconds. Asked during work that cannot pause, which is given up if there is none. A
+    /// host that says so must end the run.
+    fn time_left(&self) -> f64 {
+        f64::INFINITY
     }
 
     /// Seeds `math.random`.

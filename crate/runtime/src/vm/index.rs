@@ -26,7 +26,7 @@ impl Vm {
     /// Follows `__index` as far as it can without a call.
     pub fn look_up(&mut self, mut object: Value, key: Value) -> Result<Lookup> {
         for hop in 0..MAX_CHAIN {
-            self.heap.fuel.spend_to_compare(key);
+            self.heap.fuel.spend_on_key(key)?;
             let table = object.as_table();
             let own = table.map_or(Value::NIL, |table| table.get(key));
             if !own.is_nil() {
@@ -50,7 +50,7 @@ impl Vm {
     /// Follows `__newindex` as far as it can without a call. `Found` means that the value is stored.
     pub fn store(&mut self, mut object: Value, key: Value, value: Value) -> Result<Lookup> {
         for hop in 0..MAX_CHAIN {
-            self.heap.fuel.spend_to_compare(key);
+            self.heap.fuel.spend_on_key(key)?;
             let handler = self.heap.metamethod(object, Event::NewIndex);
             if self.has_observer() && object.as_table().is_none_or(|it| it.get(key).is_nil()) {
                 let question = Question::new(Event::NewIndex, object, key, hop);

@@ -80,6 +80,8 @@ fn resize<T: Copy>(heap: &mut Heap, items: &mut Vec<T>, len: usize, blank: T) ->
         .map_err(|_| OutOfMemory)
         .inspect_err(|_| heap.refund(size))?;
     items.resize(len, blank);
+    // Not every caller can try again after a collection.
+    heap.expect_allocation(2 * size);
     Ok(())
 }
 

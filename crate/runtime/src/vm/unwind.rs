@@ -2,19 +2,23 @@
 
 use super::error::Fault;
 use super::frame_flag::{COUNTED, HANDLED, NATIVE, PROTECTED};
-use super::{After, Call, Error, Frame, MAX_STACK, Next, Outcome, Protection, Sight, Vm};
+use super::{After, Call, Error, Frame, MAX_STACK, Next, Outcome, Protection, Sight, Status, Vm};
 use crate::Version;
-use crate::heap::{Collection, Tag, Value};
+use crate::heap::{Collection, Tag, Value, deadline};
 
 impl Vm {
     pub(super) fn raise(&mut self) -> Next {
         let Some(error) = self.error.take() else { return Next::Lua };
-        if let Fault::Memory { may_retry: true } = *error.0 {
+        if matches!(*error.0, Fault::Memory { may_retry: true }) && !deadline::has_passed() {
             return self.retry_after_collection();
         }
         let is_handled = matches!(*error.0, Fault::Handled(_) | Fault::InHandler);
         let mut value = self.error_value(error);
-        if !is_handled {
+        if deadline::has_passed() {
+            // The script must not see why its work was given up.
+            self.fail(Error::memory_without_retry());
+            return self.pause(Status::OutOfFuel, Next::Raise);
+        } else if !is_handled {
             self.observe(|| Sight::Raised(value));
         }
         self.save_cursor();
@@ -26,7 +30,7 @@ impl Vm {
             return self.or_fail(result);
         }
         if value.is_nil() && self.version() >= Version::Lua55 {
-            value = self.message_value(b"<no error object>");
+            value = self.message_value(&[b"<no error object>"]);
         }
         let Some(depth) = catcher else { return self.finish_thread(Err(value)) };
         self.cut_frames(depth);
@@ -120,19 +124,20 @@ impl Vm {
                 let error = self.call_error(callee);
                 self.error_value(error)
             }
-            Fault::InHandler => self.message_value(b"error in error handling"),
-            Fault::Message { level, text } => {
-                self.message_value(&[self.position(level), text].concat())
+            Fault::InHandler => self.message_value(&[b"error in error handling"]),
+            Fault::Message { level, text } => self.message_value(&[&self.position(level), &text]),
+            Fault::Raised { level, text } => {
+                self.message_value(&[&self.position(level), text.bytes()])
             }
             Fault::Argument { number, text } => {
                 let message = self.argument_message(number, &text);
-                self.message_value(&[self.position(1), message].concat())
+                self.message_value(&[&self.position(1), &message])
             }
         }
     }
 
-    fn message_value(&mut self, text: &[u8]) -> Value {
-        self.heap.string(text).unwrap_or(self.memory_message).into()
+    fn message_value(&mut self, parts: &[&[u8]]) -> Value {
+        self.heap.join(parts).unwrap_or(self.memory_message).into()
     }
 }
 

@@ -25,7 +25,7 @@ impl Vm {
         let op = self.running_op();
         let wanted = if op.b == OPEN.into() { count } else { op.b.into() };
         self.cursor.top = self.frame().base.wrapping_byte_add(op.a.into());
-        self.reserve(wanted)?;
+        self.reserve(wanted).map_err(super::Error::with_retry)?;
         for index in 0..wanted {
             self.push_unchecked(if index < count { value_at(self, index) } else { Value::NIL });
         }

@@ -6,7 +6,7 @@ mod variables;
 use super::base::metatable_argument;
 use super::io::{Format, read_stdin};
 use super::tostring::to_text;
-use super::{Chunk, LoadError, join, library_of, load, registry_table};
+use super::{Chunk, LoadError, library_of, load, registry_table};
 use crate::Version;
 use crate::heap::{Allocated, OutOfMemory, Table, Value};
 use crate::vm::{Activation, Builtin, Call, Outcome, Protection, ThreadRef, Vm, hook_mask};
@@ -104,7 +104,7 @@ fn traceback(mut call: Call) -> Outcome {
     let level = call.integer_or(first + 1, i64::from(thread == call.thread()))?;
     let calls = call.traceback(thread, usize::try_from(level).unwrap_or(usize::MAX));
     let line_break: &[u8] = if message.is_some() { b"\n" } else { b"" };
-    call.ret(join(&mut call, &[message.unwrap_or_default(), line_break, &calls])?)
+    call.ret(call.heap.join(&[message.unwrap_or_default(), line_break, &calls])?)
 }
 
 fn debug(mut call: Call) -> Outcome {

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use super::stream::{BLOCK, Device, Stream};
+use crate::c_string;
 use crate::heap::{Allocated, OutOfMemory, Table, Value};
 use crate::vm::{Call, Errno, Error, Exit, File, OpenMode, Outcome, Result, Vm};
-use crate::{c_string, join};
 
 /// The registry's key for the metatable of files, and their `__name`.
 pub const TYPE_NAME: &str = "FILE*";
@@ -74,7 +74,7 @@ pub fn charge_for_files(mut call: Call) -> Result<()> {
 /// Returns nil, a message and the error's number.
 pub fn ret_failure(mut call: Call, errno: Errno, path: Option<&[u8]>) -> Outcome {
     let (path, colon) = path.map_or((&[][..], &[][..]), |path| (c_string(path), b": "));
-    let message = join(&mut call, &[path, colon, errno.message().as_bytes()]).ok();
+    let message = call.heap.join(&[path, colon, errno.message().as_bytes()]).ok();
     let message = message.filter(|_| errno != Errno::ENOMEM);
     let message = message.ok_or_else(Error::memory_without_retry)?;
     call.ret_all(&[Value::NIL, message.into(), i64::from(errno.0).into()])

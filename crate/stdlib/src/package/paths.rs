@@ -1,8 +1,8 @@
 //! Search paths: their defaults, and trying their templates.
 
+use crate::c_string;
 use crate::heap::{Allocated, Str, Value};
 use crate::vm::{Attempt, Buffer, Call, OpenMode, Outcome, Result, Sight, Vm};
-use crate::{c_string, join};
 
 /// `#` stands for the version.
 pub const DEFAULT_PATH: &str = "/usr/local/share/lua/#/?.lua;/usr/local/share/lua/#/?/init.lua;\
@@ -25,7 +25,7 @@ pub fn initial(vm: &mut Vm, variable: &str, default: &str) -> Allocated<Str> {
     let Some(at) = path.windows(2).position(|pair| pair == b";;") else { return vm.string(path) };
     let before = if at == 0 { &[] } else { &path[..=at] };
     let after = if at + 2 == path.len() { &[] } else { &path[at + 1..] };
-    join(vm, &[before, default.as_bytes(), after])
+    vm.heap.join(&[before, default.as_bytes(), after])
 }
 
 /// `text` with each `pattern` replaced.

@@ -7,7 +7,7 @@ use crate::vm::{
     Attempt, Call, Errno, Error, LOADED_KEY, NativeFn, OpenMode, Outcome, Result, Sight, Vm,
     request,
 };
-use crate::{Chunk, LoadError, join, load, load_file, registry_table};
+use crate::{Chunk, LoadError, load, load_file, registry_table};
 
 pub const STANDARD: [NativeFn; 4] = [search_preload, search_lua, search_c, search_all_in_one];
 
@@ -29,7 +29,7 @@ fn attempt(searcher: &'static str, module: &'static [u8]) -> Attempt<'static> {
 }
 
 fn ret_complaint(mut call: Call, parts: &[&[u8]]) -> Outcome {
-    call.ret(join(&mut call, parts)?)
+    call.ret(call.heap.join(parts)?)
 }
 
 fn search_preload(mut call: Call) -> Outcome {
@@ -101,7 +101,7 @@ fn search_host(mut call: Call) -> Outcome {
         let Some(source) = call.pop().as_string() else {
             return ret_complaint(call, &[b"no module '", module_name(call)?, b"' from the host"]);
         };
-        let chunk_name = join(&mut call, &[b"@", name.bytes()])?;
+        let chunk_name = call.heap.join(&[b"@", name.bytes()])?;
         let chunk = Chunk { source, name: chunk_name, mode: b"bt", is_file: true };
         let environment = call.default_environment();
         ret_chunk(call, load(&mut call, chunk, environment).map(Value::from), name)

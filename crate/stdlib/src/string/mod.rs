@@ -11,7 +11,7 @@ mod words;
 use super::paced::reserve_results;
 use crate::Version;
 use crate::bytecode;
-use crate::heap::{Allocated, OutOfMemory, Table, slice_bytes, start_offset};
+use crate::heap::{Allocated, OutOfMemory, Table, deadline, slice_bytes, start_offset};
 use crate::vm::{Builtin, Call, Error, Intrinsic, Outcome, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
@@ -81,6 +81,7 @@ fn char(mut call: Call) -> Outcome {
     let string = call.heap.string_with(count, |bytes| {
         bytes.fill(0);
         checked = (1..).zip(bytes).try_for_each(|(number, out)| byte(number).map(|it| *out = it));
+        Ok(())
     })?;
     checked?;
     call.ret(string)
@@ -102,7 +103,11 @@ fn dump(call: Call) -> Outcome {
 }
 
 #[inline]
-fn ret_filled(mut call: Call, len: usize, fill: impl FnOnce(&mut [u8])) -> Outcome {
+fn ret_filled(
+    mut call: Call,
+    len: usize,
+    fill: impl FnOnce(&mut [u8]) -> Allocated<()>,
+) -> Outcome {
     call.spend(len / BYTES_PER_FUEL);
     let string = call.heap.string_with(len, fill)?;
     call.ret(string)
@@ -111,12 +116,20 @@ fn ret_filled(mut call: Call, len: usize, fill: impl FnOnce(&mut [u8])) -> Outco
 /// Changes the case of the 26 letters from `first` on.
 fn flip_case(call: Call, first: u8) -> Outcome {
     let bytes = call.bytes(1)?;
-    ret_filled(call, bytes.len(), |out| words::flip_case(bytes, out, first))
+    ret_filled(call, bytes.len(), |out| {
+        deadline::in_pieces(out.len(), 1, |piece| {
+            words::flip_case(&bytes[piece.clone()], &mut out[piece], first)
+        })
+    })
 }
 
 fn reverse(call: Call) -> Outcome {
     let bytes = call.bytes(1)?;
-    ret_filled(call, bytes.len(), |out| words::reverse(bytes, out))
+    ret_filled(call, bytes.len(), |out| {
+        deadline::in_pieces(out.len(), 1, |piece| {
+            words::reverse(&bytes[bytes.len() - piece.end..][..piece.len()], &mut out[piece])
+        })
+    })
 }
 
 fn rep(call: Call) -> Outcome {

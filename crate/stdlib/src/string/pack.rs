@@ -150,7 +150,7 @@ pub fn pack(call: Call) -> Outcome {
             let start = output.len();
             let fits = field.size + field.gap <= layout.max_size.saturating_sub(start as u64);
             call.check(fits || call.version() == Version::Lua54, number, "result too long")?;
-            output.repeat(0, field.gap as usize)?;
+            output.add_zeros(field.gap as usize)?;
             number += usize::from(!matches!(field.kind, Kind::Nothing | Kind::Alignment));
             pack_field(call, number, &layout, &field, &mut output)?;
             if call.spend((output.len() - start) / BYTES_PER_FUEL) {
@@ -195,7 +195,7 @@ fn pack_field(
             let text = call.bytes(number)?;
             call.check(text.len() as u64 <= size, number, "string longer than given size")?;
             output.extend(text)?;
-            output.repeat(0, usize::try_from(size).map_err(|_| OutOfMemory)? - text.len())?;
+            output.add_zeros(usize::try_from(size).map_err(|_| OutOfMemory)? - text.len())?;
         }
         Kind::CountedString => {
             let text = call.bytes(number)?;
@@ -213,7 +213,7 @@ fn pack_field(
             output.extend(text)?;
             output.push(0)?;
         }
-        Kind::Nothing | Kind::Alignment => output.repeat(0, size as usize)?,
+        Kind::Nothing | Kind::Alignment => output.add_zeros(size as usize)?,
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Loops over bytes that take eight at a time, which WebAssembly's C routines do not.
 
+use crate::heap::{Allocated, deadline};
+
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 const HIGH_BITS: u64 = ONES << 7;
 
@@ -46,18 +48,19 @@ pub fn reverse(source: &[u8], target: &mut [u8]) {
 }
 
 /// Fills `target`, which has room for `part` at least, with copies that `separator` divides.
-pub fn repeat(part: &[u8], separator: &[u8], target: &mut [u8]) {
+pub fn repeat(part: &[u8], separator: &[u8], target: &mut [u8]) -> Allocated<()> {
     if let ([byte], []) = (part, separator) {
-        return target.fill(*byte);
+        return deadline::in_pieces(target.len(), 1, |piece| target[piece].fill(*byte));
     }
-    target[..part.len()].copy_from_slice(part);
+    deadline::copy_slice(part, target)?;
     let mut filled = part.len() + separator.len();
     if let Some(gap) = target.get_mut(part.len()..filled) {
-        gap.copy_from_slice(separator);
+        deadline::copy_slice(separator, gap)?;
     }
     while filled < target.len() {
-        let count = filled.min(target.len() - filled);
-        target.copy_within(..count, filled);
-        filled += count;
+        let (done, rest) = target.split_at_mut(filled);
+        deadline::copy_slice(&done[..filled.min(rest.len())], rest)?;
+        filled *= 2;
     }
+    Ok(())
 }

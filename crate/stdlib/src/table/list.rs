@@ -1,6 +1,6 @@
 //! The two ways to a list's items: in place when no metamethod can tell, or else one by one.
 
-use crate::heap::{Event, Table, Value};
+use crate::heap::{Allocated, Event, Table, Value, deadline};
 use crate::vm::{Call, Error, Result};
 
 /// A table, or any value that has all these metamethods.
@@ -59,15 +59,24 @@ pub async fn copy(
     Ok(())
 }
 
+/// As `copy_within`.
+pub fn move_items(items: &mut [Value], from: usize, to: usize, count: usize) -> Allocated<()> {
+    deadline::in_pieces(count, size_of::<Value>(), |piece| {
+        let start = if to > from { count - piece.end } else { piece.start };
+        items.copy_within(from + start..from + start + piece.len(), to + start);
+    })
+}
+
 /// Moves the items by one place. A few move faster without `memory.copy`.
 #[inline]
-pub fn shift(call: Call, items: &mut [Value], is_upward: bool) {
+pub fn shift(call: Call, items: &mut [Value], is_upward: bool) -> Allocated<()> {
     let len = items.len();
     call.spend(len / 2);
     match (len, is_upward) {
         (..=12, true) => (1..len).rev().for_each(|index| items[index] = items[index - 1]),
         (..=12, false) => (1..len).for_each(|index| items[index - 1] = items[index]),
-        (_, true) => items.copy_within(..len - 1, 1),
-        (_, false) => items.copy_within(1.., 0),
+        (_, true) => return move_items(items, 0, 1, len - 1),
+        (_, false) => return move_items(items, 1, 0, len - 1),
     }
+    Ok(())
 }

@@ -5,7 +5,7 @@ mod list;
 mod sort;
 
 use crate::Version;
-use crate::heap::{Allocated, Event, Table, Value};
+use crate::heap::{Allocated, Event, Table, Value, deadline};
 use crate::vm::{Builtin, Call, Error, Intrinsic, Outcome, Result, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
@@ -76,8 +76,8 @@ fn insert(mut call: Call) -> Outcome {
             // The one step that can fail comes first.
             table.set_integer(&mut call.heap, end, last)?;
             if let Some(items) = list::stretch(table, position, end - 1) {
-                call.heap.before_reordering(table);
-                list::shift(call, items, true);
+                call.heap.before_reordering(table)?;
+                list::shift(call, items, true)?;
                 table.set_integer(&mut call.heap, position, value)?;
                 return call.ret_none();
             }
@@ -108,9 +108,9 @@ fn remove(mut call: Call) -> Outcome {
         let position = removal_point(call, len)?;
         if let Some(items @ &mut [removed, ..]) = list::stretch(table, position, len) {
             if items.len() > 1 {
-                call.heap.before_reordering(table);
+                call.heap.before_reordering(table)?;
             }
-            list::shift(call, items, false);
+            list::shift(call, items, false)?;
             items[items.len() - 1] = Value::NIL;
             return call.ret(removed);
         }
@@ -176,14 +176,18 @@ fn move_in_place(
     }
     call.spend(count);
     if source == target {
-        call.heap.before_reordering(target);
-        target.items().copy_within(from..from + count, to);
+        call.heap.before_reordering(target)?;
+        list::move_items(target.items(), from, to, count)?;
         return Ok(true);
     }
-    for (item, &value) in target.items()[to..].iter_mut().zip(&source.items()[from..from + count]) {
-        *item = value;
-        call.heap.barrier(target.object(), value);
-    }
+    deadline::in_pieces(count, size_of::<Value>(), |piece| {
+        for (item, &value) in
+            target.items()[to + piece.start..].iter_mut().zip(&source.items()[from..][piece])
+        {
+            *item = value;
+            call.heap.barrier(target.object(), value);
+        }
+    })?;
     Ok(true)
 }
 
@@ -210,6 +214,7 @@ fn unpack(mut call: Call) -> Outcome {
         let last = last.unwrap_or_else(|| table.border());
         let count = unpacked_count(call, first, last)?;
         call.spend(count);
+        call.reserve(count).map_err(Error::with_retry)?;
         if let Some(items) = list::stretch(table, first, last) {
             return call.ret_all(items);
         }

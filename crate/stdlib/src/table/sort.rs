@@ -5,7 +5,7 @@
 
 use super::{READ_AND_WRITE, list};
 use crate::heap::{Event, Tag, Value};
-use crate::vm::{Call, Error, Outcome, Protection, Result, Vm};
+use crate::vm::{Call, Error, Outcome, Protection, Result};
 
 /// The slots that hold items while Lua runs.
 const PIVOT: usize = 3;
@@ -62,10 +62,10 @@ impl Sorter {
         }
         self.call.spend(items.len() * 2 * items.len().ilog2() as usize);
         if sample.tag() == Tag::String {
-            self.list
-                .as_table()
-                .into_iter()
-                .for_each(|table| self.call.heap.before_reordering(table));
+            if self.list.as_table().is_some_and(|it| self.call.heap.before_reordering(it).is_err())
+            {
+                return false;
+            }
             items.sort_unstable_by(|left, right| {
                 let strings = left.as_string().zip(right.as_string());
                 strings.map_or(std::cmp::Ordering::Equal, |(left, right)| left.compare(right))
@@ -207,8 +207,8 @@ impl Sorter {
                 call.push_all([self.comparator, a, b])?;
                 _ = call.call_protected(2, Some(1), Protection::None).await;
                 call.pop().is_truthy()
-            } else if let Some(is_less) = Vm::raw_order(false, a, b)
-                && !call.spend(2 + a.as_string().map_or(0, |string| string.len() / 64))
+            } else if let Some(is_less) = call.order_in_time(false, a, b)?
+                && !call.spend(2)
             {
                 is_less
             } else {
