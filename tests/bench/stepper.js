@@ -34,6 +34,18 @@ const programs = {
       local row = { id = #rows + 1, name = "row " .. #rows }
       rows[row.id], index[row.name] = row, row
     end`,
+  "64 MB of numbers, rewritten at random": `local cells = table.create(4e6)
+    local chunk = { string.byte(("0123456789"):rep(400), 1, -1) }
+    for start = 1, 4e6, #chunk do table.move(chunk, 1, #chunk, start, cells) end
+    local random = math.random
+    while true do
+      cells[random(#cells)] = random()
+    end`,
+  "200,000 objects, all updated in turn": `local bodies, random = {}, math.random
+    for i = 1, 200000 do bodies[i] = { x = random(), y = random(), speed = random() } end
+    while true do
+      for i = 1, #bodies do local b = bodies[i]; b.x, b.y = b.x + b.speed, b.y - b.speed end
+    end`,
   "library and output": `local words = coroutine.wrap(function()
       while true do coroutine.yield(("lorem ipsum "):rep(20)) end
     end)

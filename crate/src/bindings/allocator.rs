@@ -22,6 +22,23 @@ pub fn end_of_memory() -> usize {
     PAGES.load(Relaxed) * PAGE
 }
 
+/// A hash of `size` bytes, a multiple of 32, at an address that is a multiple of 8.
+pub fn fingerprint(start: usize, size: usize) -> u64 {
+    let mix = |state: u64, word: u64| {
+        let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        product ^ (product >> 32)
+    };
+    // Four lanes keep the multiplier busy. The sum sees a change that the next word undoes.
+    let ([mut a, mut b, mut c, mut d], mut sum) = ([1, 2, 3, 4], 0u64);
+    for address in (start..start + size).step_by(32) {
+        // SAFETY: every byte of a WebAssembly memory has a value, and reading past it traps.
+        let word = |index| unsafe { (address as *const u64).add(index).read_volatile() };
+        (a, b, c, d) = (mix(a, word(0)), mix(b, word(1)), mix(c, word(2)), mix(d, word(3)));
+        sum = sum.wrapping_add(a ^ b).wrapping_add(c ^ d);
+    }
+    [a, b, c, d, sum].into_iter().fold(0, mix)
+}
+
 struct Pages;
 
 // SAFETY: each page is handed out once in any one history of the memory.

@@ -122,4 +122,9 @@ impl State {
         let start = std::hint::black_box(&raw const on_the_stack) as u32;
         vec![start & !0xffff, super::allocator::end_of_memory() as u32]
     }
+
+    /// 53 bits that tell whether a stretch of the lasting memory has changed. It changes none itself.
+    pub fn fingerprint(start: usize, size: usize) -> f64 {
+        (super::allocator::fingerprint(start, size) >> 11) as f64
+    }
 }

@@ -1,73 +1,88 @@
 // Copies of a WebAssembly memory, which share the pages that did not change between them.
 
-const PAGE_WORDS = 2048;
-const PAGE_BYTES = PAGE_WORDS * 4;
-/** Past this, checkpoints give way to the newest, which is kept whatever its size. */
-const BUDGET_BYTES = 88 << 20;
+import type { Runtime } from "../runtime.ts";
+import { PAGE_WORDS, type Page, Pages } from "./pages.ts";
 
-interface Page {
-  words: Int32Array;
-  users: number;
-}
+const PAGE_BYTES = PAGE_WORDS * 4;
+/** What a checkpoint takes for each page that it refers to. */
+const REFERENCE_BYTES = 8;
+/** Past the larger of these, checkpoints give way to the newest, which is kept whatever its size. */
+const BUDGET_BYTES = 48 << 20;
+const BUDGET_SHARE = 0.5;
 
 export interface Checkpoint<Place> {
   place: Place;
   pages: Page[];
 }
 
-function isSame(page: Int32Array, memory: Int32Array, start: number): boolean {
-  const differs = (index: number) => (page[index] as number) ^ (memory[start + index] as number);
-  for (let index = 0; index < PAGE_WORDS; index += 4) {
-    if (differs(index) | differs(index + 1) | differs(index + 2) | differs(index + 3)) return false;
-  }
-  return true;
-}
-
 /** In order of their ticks. The first is never dropped. */
 export class Checkpoints<Place extends { ticks: number }> {
+  readonly #runtime: Runtime;
+  readonly #start: number;
   readonly #all: Checkpoint<Place>[] = [];
-  readonly #spare: Page[] = [];
-  /** Its own use keeps it from ever being spare. */
-  readonly #blank: Page = { words: new Int32Array(PAGE_WORDS), users: 1 };
-  #bytes = 0;
+  readonly #pages = new Pages();
+  #references = 0;
   #furthest = 0;
+
+  /** They hold the memory from `start` on. */
+  constructor(runtime: Runtime, start: number) {
+    this.#runtime = runtime;
+    this.#start = start;
+  }
 
   latest(test: (place: Place) => boolean): Checkpoint<Place> {
     return this.#all.findLast(({ place }) => test(place)) ?? (this.#all[0] as Checkpoint<Place>);
   }
 
-  /** `memory` is a whole number of WebAssembly pages. */
-  save(place: Place, memory: Int32Array): void {
+  save(place: Place, end: number): void {
     const position = this.#all.findLastIndex((other) => other.place.ticks <= place.ticks) + 1;
-    const earlier = this.#all[position - 1]?.pages ?? [];
-    const shared = Array.from({ length: memory.length / PAGE_WORDS }, (_, index) =>
-      [earlier[index], this.#blank].find(
-        (page) => page && isSame(page.words, memory, index * PAGE_WORDS),
-      ),
-    );
-    let needed = 0;
-    for (const page of shared) {
-      if (page) page.users++;
-      else needed += PAGE_BYTES;
+    const [earlier, later] = [this.#all[position - 1]?.pages, this.#all[position]?.pages];
+    const count = (end - this.#start) / PAGE_BYTES;
+    const checkpoint: Checkpoint<Place> = { place, pages: new Array(count) };
+    // Pages to share are claimed first, so that making room for the others does not free them.
+    const fingerprints = new Float64Array(count);
+    for (let index = 0; index < count; index++) {
+      const fingerprint = this.#fingerprint(index);
+      const page = earlier?.[index]?.fingerprint === fingerprint ? earlier[index] : later?.[index];
+      if (page?.fingerprint === fingerprint) {
+        page.users++;
+        checkpoint.pages[index] = page;
+      }
+      fingerprints[index] = fingerprint;
     }
-    const checkpoint: Checkpoint<Place> = { place, pages: [] };
     this.#all.splice(position, 0, checkpoint);
+    this.#references += count;
     this.#furthest = Math.max(this.#furthest, place.ticks);
-    while (this.#bytes + needed > BUDGET_BYTES && this.#all.length > 2) this.#dropOne(checkpoint);
-    checkpoint.pages = shared.map((page, index) => page ?? this.#copy(memory, index * PAGE_WORDS));
+    const budget = Math.max(BUDGET_BYTES, BUDGET_SHARE * end);
+    for (let index = 0; index < count; index++) {
+      if (checkpoint.pages[index]) continue;
+      const fingerprint = fingerprints[index] as number;
+      while (this.#bytes > budget && this.#all.length > 2) this.#dropOne(checkpoint);
+      const older = [earlier?.[index], later?.[index]].find((page) => page?.users);
+      checkpoint.pages[index] = this.#pages.copy(this.#view(index), fingerprint, older);
+    }
   }
 
-  /** `memory` starts where the one that was saved did. */
-  restore({ pages }: Checkpoint<Place>, memory: Int32Array): void {
-    for (const [index, { words }] of pages.entries()) memory.set(words, index * PAGE_WORDS);
+  restore({ pages }: Checkpoint<Place>): void {
+    for (let index = 0; index < pages.length; index++) {
+      const page = pages[index] as Page;
+      if (this.#fingerprint(index) !== page.fingerprint) {
+        this.#view(index).set(this.#pages.read(page));
+      }
+    }
   }
 
-  #copy(memory: Int32Array, start: number): Page {
-    const page = this.#spare.pop() ?? { words: new Int32Array(PAGE_WORDS), users: 0 };
-    page.words.set(memory.subarray(start, start + PAGE_WORDS));
-    page.users = 1;
-    this.#bytes += PAGE_BYTES;
-    return page;
+  get #bytes(): number {
+    return this.#pages.bytes + this.#references * REFERENCE_BYTES;
+  }
+
+  #fingerprint(index: number): number {
+    return this.#runtime.State.fingerprint(this.#start + index * PAGE_BYTES, PAGE_BYTES);
+  }
+
+  #view(index: number): Int32Array {
+    const { buffer } = this.#runtime.memory;
+    return new Int32Array(buffer, this.#start + index * PAGE_BYTES, PAGE_WORDS);
   }
 
   /** Gaps may widen with their distance from `focus`, where the reader is. */
@@ -76,13 +91,11 @@ export class Checkpoints<Place extends { ticks: number }> {
     let [chosen, least] = [0, Number.POSITIVE_INFINITY];
     for (let index = 1; index < this.#all.length; index++) {
       const gap = ticksAt(index + 1) - ticksAt(index - 1);
-      const loss = gap / (1 + Math.abs(focus.place.ticks - ticksAt(index))) ** 0.25;
+      const loss = gap / (1 + Math.abs(focus.place.ticks - ticksAt(index))) ** 0.15;
       if (this.#all[index] !== focus && loss < least) [chosen, least] = [index, loss];
     }
-    for (const page of this.#all.splice(chosen, 1)[0]?.pages ?? []) {
-      if (--page.users > 0) continue;
-      this.#bytes -= PAGE_BYTES;
-      this.#spare.push(page);
-    }
+    const pages = this.#all.splice(chosen, 1)[0]?.pages ?? [];
+    this.#references -= pages.length;
+    for (const page of pages) this.#pages.release(page);
   }
 }

@@ -55,7 +55,7 @@ export class Replay {
   moves = 0;
 
   readonly #readings: number[] = [];
-  readonly #checkpoints = new Checkpoints<Place>();
+  readonly #checkpoints: Checkpoints<Place>;
   #place: Place = { ticks: 0, steps: 0, inputs: 0, readings: 0, draws: 0 };
   /** The run has ended or is waiting, so only a checkpoint leads on from here. */
   #isOver = false;
@@ -88,6 +88,7 @@ export class Replay {
     this.bridge = LuaState.bridgeOf(lua);
     this.bridge.isRewindable = true;
     this.run = lua.start(source, { name, args, env, tables: "handle" });
+    this.#checkpoints = new Checkpoints(runtime, this.#lastingMemory().start);
     this.#save();
   }
 
@@ -126,7 +127,7 @@ export class Replay {
     const isApproaching = Math.floor((target - ticks) / STRIDE) === 2;
     const patience = Math.max(
       gap >= 2 * STRIDE ? CHECKPOINT_MS : 10 * CHECKPOINT_MS,
-      isApproaching ? 0 : 2 * this.#savingMs,
+      isApproaching ? 0 : 4 * this.#savingMs,
     );
     if (this.#sinceCheckpointMs > patience) this.#save();
   }
@@ -138,16 +139,14 @@ export class Replay {
 
   #save(): void {
     const began = performance.now();
-    const { start, end } = this.#lastingMemory();
-    const memory = new Int32Array(this.bridge.runtime.memory.buffer, start, (end - start) / 4);
-    this.#checkpoints.save({ ...this.#place, draws: this.bridge.services.draws }, memory);
+    const { end } = this.#lastingMemory();
+    this.#checkpoints.save({ ...this.#place, draws: this.bridge.services.draws }, end);
     this.#savingMs = performance.now() - began;
     this.#sinceCheckpointMs = 0;
   }
 
   #restore(checkpoint: Checkpoint<Place>): void {
-    const { start } = this.#lastingMemory();
-    this.#checkpoints.restore(checkpoint, new Int32Array(this.bridge.runtime.memory.buffer, start));
+    this.#checkpoints.restore(checkpoint);
     this.#place = { ...checkpoint.place };
     this.bridge.rewind(checkpoint.place.draws);
     this.run.rewind();
