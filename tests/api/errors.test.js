@@ -1,5 +1,5 @@
-import { createLua } from "lunette";
-import { expect, test } from "vitest";
+import { createLua, expose } from "lunette";
+import { expect, test, vi } from "vitest";
 import { bytes, failure, open } from "./support.js";
 
 const library = "local M = {}\nfunction M.fail(value)\n  error(value)\nend\nreturn M";
@@ -137,7 +137,7 @@ test("a script cannot fill the JS stack with arguments", async () => {
     [1000, 150],
   ]) {
     const { message } = await failure(() => call(...args));
-    expect(message).toBe("too many arguments to a JS function");
+    expect(message).toBe("script:5: too many arguments to a JS function");
   }
   expect([call(16_384, 1), call(90, 180)]).toEqual([1, 1]);
 });
@@ -192,4 +192,67 @@ test("a file saved as UTF-16 gets a message that says so", async () => {
   const lua = await open({ files: { "wide.lua": bytes } });
   await expect(lua.run(bytes)).rejects.toThrow("the file is UTF-16");
   await expect(lua.run("require 'wide'")).rejects.toThrow("the file is UTF-16");
+});
+
+test.each([
+  ["return date.x", "attempt to index an opaque JS object"],
+  ["date.x = 1", "attempt to index an opaque JS object"],
+  ["point.y = 1", "cannot set member 'y'"],
+  ["return date .. {}", "attempt to concatenate"],
+  ["print(table.unpack({}, 1, 20000))", "too many arguments"],
+])("misusing a JS value is an error with a position: %s", async (source, text) => {
+  const globals = { date: new Date(), point: expose({ x: 1 }, ["x"]), print() {} };
+  const lua = await open({ globals });
+  const error = await failure(() => lua.run(`\n${source}`, { name: "a.lua" }));
+  expect(error.message).toMatch(new RegExp(`^a.lua:2: ${text}`));
+  const catching = `return select(2, pcall(function()\n${source} end))`;
+  expect(lua.runSync(catching, { name: "a.lua" })).toEqual([error.message]);
+});
+
+test("a host that runs out of stack gets the engine's error, and keeps its state", async () => {
+  const lua = await open({ files: { a: "text" } });
+  const nested = `return ${"{".repeat(150)}${"}".repeat(150)}`;
+  const add = lua.load("return ... + 1");
+  const uses = [
+    () => add(1),
+    () => lua.runSync(nested, { tables: "handle" })[0].release(),
+    () => lua.check(nested),
+    () => lua.globals.set("x", [{}]),
+    () => lua.files.read("a"),
+  ];
+  for (const use of uses) {
+    // On the way back from the very end of the stack, every amount of room is tried.
+    let refusals = 0;
+    const descend = () => {
+      try {
+        descend();
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        refusals++;
+        use();
+      }
+    };
+    descend();
+    expect([refusals > 1, add(1)]).toEqual([true, 2]);
+  }
+});
+
+test("an exception through WebAssembly is reported as itself, and closes the state", async () => {
+  const lua = await open({
+    globals: { call: (callback) => callback(), wait: () => new Promise(() => {}) },
+  });
+  const waiting = lua.run("wait()");
+  const fault = new Error("fault");
+  const random = vi.spyOn(Math, "random").mockImplementation(() => {
+    throw fault;
+  });
+  const run = lua.run("pcall(call, function() math.randomseed() end)");
+  random.mockRestore();
+  await expect(run).rejects.toBe(fault);
+  await expect(waiting).rejects.toBe(fault);
+  await expect(lua.run("")).rejects.toMatchObject({
+    message: "this Lua state has crashed",
+    cause: fault,
+  });
+  expect((await open()).runSync("return 1")).toEqual([1]);
 });

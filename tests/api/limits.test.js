@@ -177,3 +177,40 @@ test("calls that are compiled in place still count towards the instruction limit
   }
   expect(turns[1]).toBeLessThan(turns[0] * 1.5);
 });
+
+test.each([
+  ["numbers", "for i = 1, 3e6 do t[i] = i end"],
+  ["tables", "for i = 1, 5e5 do t[i] = { i } end"],
+  ["functions", "for i = 1, 2e5 do t[i] = function() return i end end"],
+  ["long strings", "local s = ('é'):rep(1e5) for i = 1, 300 do t[i] = s .. i end"],
+])("copying many %s to JS stops at the time limit, and keeps none", async (_, fill) => {
+  const lua = await open({ globals: { take: () => expect.unreachable() } });
+  lua.runSync(`t = {} ${fill}`);
+  for (const source of ["return t", "error(t)", "pcall(take, t) caught = true"]) {
+    expect((await failure(() => lua.run(source, { timeoutMs: 2 }))).kind).toBe("timeout");
+  }
+  const [caught, left] = lua.runSync(`
+    local weak = setmetatable({ t[#t] }, { __mode = "v" })
+    t = nil collectgarbage()
+    return caught, type(weak[1])`);
+  expect(caught).toBeUndefined();
+  expect(left).not.toBe("function");
+});
+
+test("copying to Lua stops at the time limit, or as soon as it cannot fit", async () => {
+  const endless = () => ({
+    get next() {
+      return endless();
+    },
+  });
+  const lua = await open({ globals: { endless } });
+  const timed = [
+    () => lua.run("", { args: [endless()], timeoutMs: 5 }),
+    () => lua.run("pcall(endless) caught = true", { timeoutMs: 5 }),
+  ];
+  for (const run of timed) expect((await failure(run)).kind).toBe("timeout");
+  expect(lua.globals.get("caught")).toBeUndefined();
+  expect((await failure(() => lua.table(new Array(1e9)))).kind).toBe("memory");
+  const small = await open({ limits: { memoryBytes: 1e6 } });
+  expect((await failure(() => small.table(endless()))).kind).toBe("memory");
+});

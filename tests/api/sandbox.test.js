@@ -169,3 +169,23 @@ test("many sandboxes and environments take flat memory", async () => {
     total += (await chunk.run([], { env: lua.sandbox({ price }) }))[0];
   expect(total).toBe(49_999 * 50_000 + 4999 * 5000);
 });
+
+test.each([["safe"], [["base"]]])("with libs %j, require asks the resolver", async (libs) => {
+  const [binary] = (await open()).runSync("return string.dump(function() end)");
+  const sources = {
+    counter: "loads = (loads or 0) + 1 return { name = ..., io = io, given = require 'given' }",
+    silent: "",
+    broken: "x =",
+    binary,
+  };
+  const resolve = async (name) => sources[name];
+  const lua = await open({ libs, resolve, modules: { given: 7 }, files: { "file.lua": "" } });
+  expect(
+    await lua.run("return require 'counter', require 'counter' == require 'counter', loads"),
+  ).toEqual([{ name: "counter", given: 7 }, true, 1]);
+  expect(await lua.run("return require 'silent', package")).toEqual([true, undefined]);
+  await expect(lua.run("require 'broken'")).rejects.toThrow("broken:1: unexpected symbol");
+  await expect(lua.run("require 'binary'")).rejects.toThrow("attempt to load a binary chunk");
+  await expect(lua.run("require 'file'")).rejects.toThrow("script:1: module 'file' not found");
+  expect(await (await open({ libs, resolve })).run("return require 'silent'")).toEqual([true]);
+});

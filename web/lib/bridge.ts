@@ -6,12 +6,14 @@ import { LuaError } from "./error.ts";
 import type { Operation, State } from "./generated/lunette.js";
 import { Handles } from "./handles.ts";
 import { HostValues } from "./host-values.ts";
+import { memoryError, timeoutError } from "./limits.ts";
 import { Output } from "./output.ts";
-import { MAX_KEPT, MEMORY_MESSAGE, Refusal, Reply } from "./protocol.ts";
+import { MAX_KEPT, Refusal, Reply } from "./protocol.ts";
 import type { Run } from "./run.ts";
 import type { Runtime } from "./runtime.ts";
 import { Services } from "./services.ts";
 import { createState, memoryLimitOf } from "./settings.ts";
+import { checkStack } from "./stack.ts";
 import { toText } from "./text.ts";
 import type { Limits, LuaOptions, NativeLibrary, Source } from "./types.ts";
 import type { Exposures } from "./wrappers.ts";
@@ -39,6 +41,8 @@ export class Bridge {
   latestLimits: Limits | undefined;
   /** The state may be put back in time, so neither side lets go of what the other has given it. */
   isRewindable = false;
+  /** What was thrown through WebAssembly frames, and so closed the state. */
+  crash: { cause: unknown } | undefined;
 
   #state: State | undefined;
   /** A getter that is being converted may use the state too, and then needs another. */
@@ -53,8 +57,8 @@ export class Bridge {
     this.keepsNulls = options.nulls === "sentinel";
     this.memoryLimit = memoryLimitOf(options);
     this.maxMessageSize = Math.min(3 * this.memoryLimit, 2 ** 31 - 1);
-    this.decoder = new Decoder(this, runtime);
     this.services = new Services(options);
+    this.decoder = new Decoder(this, runtime);
     this.output = new Output(options, this.services.writes);
     if (options.shell) this.services.beforeCommand = () => this.output.deliver();
     this.#state = createState(runtime, this.services, options);
@@ -65,7 +69,15 @@ export class Bridge {
   }
 
   get state(): State {
-    if (!this.#state) throw new Error("this Lua state is closed");
+    checkStack();
+    return this.checkedState;
+  }
+
+  /** For work whose start has checked the stack. */
+  get checkedState(): State {
+    if (!this.#state) {
+      throw new Error(`this Lua state ${this.crash ? "has crashed" : "is closed"}`, this.crash);
+    }
     if (this.services.isBusy) throw new Error("a file system or a clock cannot use its Lua state");
     return this.#state;
   }
@@ -77,6 +89,7 @@ export class Bridge {
     conversion = 0,
     namer: Namer = nameValue,
   ): unknown[] {
+    checkStack();
     const kind = this.exchange(operands, namer, undefined, (state) =>
       state.operate(operation, conversion),
     );
@@ -101,7 +114,7 @@ export class Bridge {
     try {
       encoder.encode(values, namer, exposures);
       this.#send(encoder);
-      const kind = this.decoder.open(call(this.state));
+      const kind = this.enter(call);
       const error = kind === Reply.refused ? this.readRefusal(encoder, values) : undefined;
       if (error) throw error;
       return kind;
@@ -116,6 +129,19 @@ export class Bridge {
     }
   }
 
+  /** Makes the call and opens its reply, whose kind it gives. */
+  enter(call: (state: State) => number): number {
+    const state = this.checkedState;
+    try {
+      return this.decoder.open(call(state));
+    } catch (cause) {
+      // The other side has stopped half way, and cannot even be freed.
+      this.crash = { cause };
+      this.#abandon();
+      throw cause;
+    }
+  }
+
   readRefusal(encoder?: Encoder, operands: readonly unknown[] = []): Error | undefined {
     const { decoder } = this;
     const [code, detail, [value]] = [decoder.byte(), decoder.u32(), decoder.values()];
@@ -123,10 +149,13 @@ export class Bridge {
       case Refusal.needsRun:
         return undefined;
       case Refusal.memory:
-        return new LuaError("memory", MEMORY_MESSAGE);
+        return memoryError();
       case Refusal.key:
         return encoder?.keyError(detail);
+      case Refusal.overdue:
+        return timeoutError();
       case Refusal.tooLarge:
+        this.handles.releaseUnseen();
         return new LuaError("conversion", "cannot convert a value larger than the memory limit");
       case Refusal.notAChunk:
         return new TypeError("only a chunk, as load gives it, can run with an env");
@@ -143,7 +172,7 @@ export class Bridge {
   forgetUnused(): void {
     // A message that is still being written may name one of them.
     if (!this.decoder.hasUnused || this.#encoding > 0 || this.isRewindable) return;
-    const { state } = this;
+    const state = this.checkedState;
     for (let number = state.takeUnused(); number !== undefined; number = state.takeUnused()) {
       this.hostValues.remove(number);
     }
@@ -156,22 +185,25 @@ export class Bridge {
   }
 
   free(): void {
-    const { state } = this;
+    this.#state?.free();
+    this.#abandon();
+  }
+
+  #abandon(): void {
     this.#state = undefined;
-    state.free();
     this.hostValues.clear();
     for (const run of this.waitingRuns) run.wake();
   }
 
   #send({ bytes, view, length }: Encoder): void {
     // First of all, because a closed state's input may be another's memory by now.
-    const { state } = this;
+    const state = this.checkedState;
     if (length + 4 > this.#inputSize) {
       const size = length > MAX_KEPT / 2 ? length + 4 : Math.max(2 * length, 256);
       this.#input = state.input(size);
       // The other side drops a large buffer as soon as it has read it.
       this.#inputSize = this.#input && size <= MAX_KEPT ? size : 0;
-      if (!this.#input) throw new LuaError("memory", MEMORY_MESSAGE);
+      if (!this.#input) throw memoryError();
     }
     const { runtime } = this;
     runtime.refresh();

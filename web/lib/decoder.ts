@@ -1,6 +1,8 @@
 // Reads a reply from Lua. It runs no code of the user's, so nothing can overwrite the reply meanwhile.
 
 import type { Bridge } from "./bridge.ts";
+import { LuaError } from "./error.ts";
+import { Watch } from "./limits.ts";
 import * as wire from "./protocol.ts";
 import type { Runtime } from "./runtime.ts";
 import { toText } from "./text.ts";
@@ -9,6 +11,9 @@ import { Exposed, Thrown } from "./wrappers.ts";
 
 /** By length, for strings so short that a loop beats a call to TextDecoder. */
 const CODES = Array.from({ length: 33 }, (_, length) => new Array<number>(length).fill(0));
+
+/** Making a handle takes about as long as copying this many bytes. */
+const HANDLE_COST = 2048;
 
 const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -35,9 +40,11 @@ export class Decoder {
   #pending: unknown[] | undefined;
   #keepsWrappers = false;
   #limits: Limits | undefined;
+  readonly #watch: Watch;
 
   constructor(bridge: Bridge, runtime: Runtime) {
     this.#bridge = bridge;
+    this.#watch = new Watch(bridge.services);
     this.#runtime = runtime;
   }
 
@@ -77,9 +84,20 @@ export class Decoder {
     this.#keepsWrappers = keepsWrappers;
     this.#limits = limits;
     this.#known = this.#pending = this.exposures = undefined;
-    const values = this.#list(this.u32());
-    if (this.#known) this.#fillTables();
-    return values;
+    try {
+      const values = this.#list(this.u32());
+      if (this.#known) this.#fillTables();
+      return values;
+    } catch (error) {
+      throw this.#giveUp(error);
+    }
+  }
+
+  #giveUp(error: unknown): unknown {
+    this.#known = this.#pending = undefined;
+    this.#bridge.handles.releaseUnseen();
+    if (!(error instanceof RangeError)) return error;
+    return new LuaError("conversion", `cannot convert a value this large: ${error.message}`);
   }
 
   /** Most lists are short, and a literal is the quickest way to make an array. */
@@ -87,7 +105,7 @@ export class Decoder {
     if (count === 1) return [this.#value()];
     if (count === 2) return [this.#value(), this.#value()];
     const values = [];
-    while (values.length < count) values.push(this.#value());
+    while (values.length < count) values.push(this.#item());
     return values;
   }
 
@@ -103,6 +121,11 @@ export class Decoder {
     const start = this.#position;
     this.#position = start + size;
     return start;
+  }
+
+  #item(): unknown {
+    this.#watch.tick();
+    return this.#value();
   }
 
   #value(): unknown {
@@ -136,11 +159,13 @@ export class Decoder {
         return this.#runtime.view.getBigInt64(this.#skip(8), true);
       case wire.BYTES: {
         const [length, start] = [this.u32(), this.u32()];
+        this.#watch.tick(length);
         return this.#runtime.bytes.slice(start, start + length);
       }
       case wire.REMEMBER:
         return this.#remember(this.#value());
       case wire.HANDLE:
+        this.#watch.tick(HANDLE_COST);
         return this.#bridge.handles.get(this.u32(), this.byte(), this.#limits);
       case wire.HOST_OBJECT:
         return this.#hostValue(this.#bridge.hostValues.get(this.u32()));
@@ -182,6 +207,7 @@ export class Decoder {
       }
       if (seen < 0x80) return String.fromCharCode.apply(null, codes);
     }
+    this.#watch.tick(length);
     try {
       return strictDecoder.decode(bytes.subarray(start, start + length));
     } catch {
@@ -191,15 +217,15 @@ export class Decoder {
 
   #fill(table: unknown, tag: number, size: number): void {
     if (tag === wire.LIST) {
-      for (let index = 0; index < size; index++) (table as unknown[]).push(this.#value());
+      for (let index = 0; index < size; index++) (table as unknown[]).push(this.#item());
     } else if (tag === wire.MAP) {
       for (let index = 0; index < size; index++) {
-        (table as Map<unknown, unknown>).set(this.#value(), this.#value());
+        (table as Map<unknown, unknown>).set(this.#value(), this.#item());
       }
     } else {
       for (let index = 0; index < size; index++) {
         const name = this.#value() as string;
-        const value = this.#value();
+        const value = this.#item();
         if (name !== "__proto__") (table as Members)[name] = value;
         else defineField(table as Members, name, value);
       }

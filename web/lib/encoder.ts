@@ -4,6 +4,7 @@ import type { Bridge } from "./bridge.ts";
 import { LuaError } from "./error.ts";
 import { anchorOf } from "./handles.ts";
 import { isMap, isPlain } from "./kinds.ts";
+import { memoryError, Watch } from "./limits.ts";
 import * as wire from "./protocol.ts";
 import { isBytes, utf8Encoder } from "./text.ts";
 import { type AnyFunction, conventions, type Exposures, Float, Multiple } from "./wrappers.ts";
@@ -12,12 +13,15 @@ const INITIAL_SIZE = 256;
 /** Below this length, a loop beats a call to TextEncoder. */
 const SHORT_TEXT = 40;
 const MAX_PATH_STEPS = 24;
+/** The least that a table takes in Lua, and each of its items. */
+const TABLE_BYTES = 32;
+const ITEM_BYTES = 16;
 
 /** A table whose contents are still to be written, and the way to it. */
 interface Pending {
   source: object;
-  /** A length for an array, names for an object, and pairs for a Map. */
   size: number;
+  /** Names for an object, and keys and values in turn for a Map. */
   keys: readonly unknown[] | undefined;
   index: number;
   parent: Pending | undefined;
@@ -46,9 +50,12 @@ export class Encoder {
   #namer: Namer = String;
   #parent: Pending | undefined;
   #key: unknown;
+  #tableBytes = 0;
+  readonly #watch: Watch;
 
   constructor(bridge: Bridge) {
     this.#bridge = bridge;
+    this.#watch = new Watch(bridge.services);
   }
 
   /** Objects in `exposures` came out of Lua as those, and go back as them. */
@@ -57,6 +64,7 @@ export class Encoder {
     this.#exposures = exposures;
     this.view.setUint32(0, values.length, true);
     this.length = 4;
+    this.#tableBytes = 0;
     for (let index = 0; index < values.length; index++) {
       this.#key = index;
       this.#value(values[index]);
@@ -102,7 +110,7 @@ export class Encoder {
   }
 
   #grow(size: number): void {
-    if (size > this.#bridge.maxMessageSize) throw new LuaError("memory", wire.MEMORY_MESSAGE);
+    if (size > this.#bridge.maxMessageSize) throw memoryError();
     const bytes = new Uint8Array(Math.max(size, this.length * 2));
     bytes.set(this.bytes.subarray(0, this.length));
     this.#use(bytes);
@@ -116,6 +124,11 @@ export class Encoder {
 
   #byte(byte: number): void {
     this.bytes[this.length++] = byte;
+  }
+
+  #item(value: unknown): void {
+    this.#watch.tick();
+    this.#value(value);
   }
 
   #value(value: unknown): void {
@@ -180,6 +193,7 @@ export class Encoder {
 
   #longText(text: string): void {
     if (!text.isWellFormed()) throw this.#error("it has a lone surrogate, which UTF-8 lacks");
+    this.#watch.tick(text.length);
     const header = this.length;
     this.#tagged(wire.TEXT, 0);
     for (let rest = text; rest; ) {
@@ -212,14 +226,15 @@ export class Encoder {
       const names = Object.keys(value);
       this.#table(wire.RECORD, value, names.length, names);
     } else if (isBytes(value)) {
+      this.#watch.tick(value.length);
       this.#reserve(5 + value.length);
       this.#tagged(wire.BYTES, value.length);
       this.bytes.set(value, this.length);
       this.length += value.length;
     } else if (isMap(value)) {
       if (this.#isRepeat(value)) return;
-      const pairs = [...value];
-      this.#table(wire.MAP, value, pairs.length, pairs);
+      const entries = this.#entriesOf(value);
+      this.#table(wire.MAP, value, entries.length / 2, entries);
     } else if (value instanceof Float) {
       this.#float(value.value);
     } else if (value instanceof Multiple) {
@@ -229,7 +244,20 @@ export class Encoder {
     }
   }
 
+  /** A getter that runs before they are written could change the Map. */
+  #entriesOf(map: Map<unknown, unknown>): unknown[] {
+    const entries: unknown[] = [];
+    for (const [key, value] of map) {
+      this.#watch.tick();
+      entries.push(key, value);
+    }
+    return entries;
+  }
+
   #table(tag: number, source: object, size: number, keys: Pending["keys"]): void {
+    // A sparse array, or getters that make ever more objects, may stand for any amount of work.
+    this.#tableBytes += TABLE_BYTES + size * ITEM_BYTES;
+    if (this.#tableBytes > this.#bridge.memoryLimit) throw memoryError();
     const index = (this.#known?.size ?? 0) - 1;
     this.#pending ??= [];
     this.#pending.push({ source, size, keys, index, parent: this.#parent, key: this.#key });
@@ -243,19 +271,19 @@ export class Encoder {
       this.#reserve(size);
       for (let index = 0; index < size; index++) {
         this.#key = index;
-        this.#value((source as unknown[])[index]);
+        this.#item((source as unknown[])[index]);
       }
     } else if (isMap(source)) {
-      for (const [key, value] of keys as [unknown, unknown][]) {
-        this.#key = key;
-        this.#value(key);
-        this.#value(value);
+      for (let index = 0; index < keys.length; index += 2) {
+        this.#key = keys[index];
+        this.#value(keys[index]);
+        this.#item(keys[index + 1]);
       }
     } else {
       for (const name of keys as string[]) {
         this.#key = name;
         this.#name(name);
-        this.#value((source as Record<string, unknown>)[name]);
+        this.#item((source as Record<string, unknown>)[name]);
       }
     }
   }

@@ -1,6 +1,6 @@
 import type { Bridge } from "./bridge.ts";
 import { LuaError } from "./error.ts";
-import { MEMORY_MESSAGE } from "./protocol.ts";
+import { memoryError } from "./limits.ts";
 import { isBytes, toText, utf8Encoder } from "./text.ts";
 import type { FileMap, NativeLibrary, Source } from "./types.ts";
 import { Library } from "./wrappers.ts";
@@ -46,7 +46,7 @@ export class MemoryFiles implements FileMap {
     const bytes = isLibrary ? new Uint8Array() : encodeContents(path, contents);
     const library = isLibrary ? nativeLibraries.indexOf(contents) : undefined;
     if (bytes.length > memoryLimit || !state.writeFile(encodePath(path), bytes, library)) {
-      throw new LuaError("memory", MEMORY_MESSAGE);
+      throw memoryError();
     }
   }
 

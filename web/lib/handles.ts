@@ -205,7 +205,7 @@ export class Handles {
     });
     this.#registry.register(handle, number);
     this.#pressure ??= new Pressure(this.#bridge.memoryLimit);
-    this.#pressure.note(this.#bridge.state.memoryUsed(), this.#known.size);
+    this.#pressure.note(this.#bridge.checkedState.memoryUsed(), this.#known.size);
     return handle;
   }
 
@@ -215,7 +215,17 @@ export class Handles {
   }
 
   release(number: number): void {
-    if (!this.#bridge.isClosed && this.#known.delete(number)) this.#bridge.state.release(number);
+    if (this.#bridge.isClosed || !this.#known.has(number)) return;
+    this.#bridge.state.release(number);
+    this.#known.delete(number);
+  }
+
+  /** Lets go of the objects in a reply that was not read to its end. */
+  releaseUnseen(): void {
+    const state = this.#bridge.checkedState;
+    for (let number = state.lastAnchor(); number > 0; number--) {
+      if (!this.#known.has(number)) state.release(number);
+    }
   }
 
   #create(type: number, limits: Limits | undefined): object {

@@ -6,7 +6,7 @@ import { type AnyFunction, Exposed, Thrown } from "./wrappers.ts";
 
 type Members = Record<string, unknown>;
 
-/** An error whose message Lua gets as a plain string. */
+/** An error whose message Lua gets as a string, with the position of the script's line. */
 export class Misuse {
   readonly message: string;
 

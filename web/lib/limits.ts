@@ -1,5 +1,8 @@
 // What one run may still use. A run that JS starts on behalf of another is held to both.
 
+import { LuaError } from "./error.ts";
+import { MEMORY_MESSAGE } from "./protocol.ts";
+import type { Services } from "./services.ts";
 import { now } from "./turns.ts";
 import type { CallOptions, Limits, LuaErrorKind } from "./types.ts";
 
@@ -32,6 +35,29 @@ export interface Breach {
 }
 
 export const TIMEOUT: Breach = { kind: "timeout", message: "time limit exceeded" };
+
+export const timeoutError = () => new LuaError(TIMEOUT.kind, TIMEOUT.message);
+export const memoryError = () => new LuaError("memory", MEMORY_MESSAGE);
+
+const VALUES_PER_LOOK = 4096;
+
+/** Looks at the clock now and then, since copying values cannot pause. */
+export class Watch {
+  readonly #services: Services;
+  #untilLook = VALUES_PER_LOOK;
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  /** Call it for each value, with the size of a string. */
+  tick(bytes = 0): void {
+    this.#untilLook -= 1 + (bytes >>> 6);
+    if (this.#untilLook > 0) return;
+    this.#untilLook = VALUES_PER_LOOK;
+    if (this.#services.timeLeft() <= 0) throw timeoutError();
+  }
+}
 
 const SLOWEST_FUEL_PER_MS = 10_000;
 const SAFE_SLICE = 20 * SLOWEST_FUEL_PER_MS;

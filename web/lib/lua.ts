@@ -149,7 +149,7 @@ export class LuaState implements Lua {
 
   close(): void {
     const bridge = this.#bridge;
-    if (this.#isClosing) return;
+    if (this.#isClosing || bridge.isClosed) return;
     const { state } = bridge;
     this.#isClosing = true;
     try {
@@ -173,7 +173,9 @@ export class LuaState implements Lua {
     }
   }
 
-  #furnish({ files, cwd, globals, modules }: LuaOptions): void {
+  #furnish(options: LuaOptions): void {
+    // Having modules is what gives a state with no package library a `require`.
+    const { files, cwd, globals, modules = options.resolve && {} } = options;
     const bridge = this.#bridge;
     if (cwd !== undefined) bridge.state.setWorkingDirectory(utf8Encoder.encode(cwd));
     if (files && !isFileSystem(files)) {

@@ -34,7 +34,14 @@ export const Reply = {
   refused: 8,
 } as const;
 
-export const Answer = { none: 0, values: 1, error: 2, windUp: 3, interrupt: 4 } as const;
+export const Answer = {
+  none: 0,
+  values: 1,
+  error: 2,
+  windUp: 3,
+  interrupt: 4,
+  message: 5,
+} as const;
 
 export const Refusal = {
   memory: 0,
@@ -44,6 +51,7 @@ export const Refusal = {
   notAChunk: 4,
   needsRun: 5,
   incomplete: 6,
+  overdue: 7,
 } as const;
 
 export const Request = { stdin: 0, exit: 1, nativeSymbol: 2, resolve: 3 } as const;

@@ -7,9 +7,10 @@ import { LuaError } from "./error.ts";
 import { errorValue, type Raised, runError } from "./failure.ts";
 import type { Operation, State } from "./generated/lunette.js";
 import { METAMETHODS, Misuse } from "./host-values.ts";
-import { Allowance, type Breach, TIMEOUT } from "./limits.ts";
+import { Allowance, type Breach, TIMEOUT, timeoutError } from "./limits.ts";
 import { Answer, Convert, conversionBits, NO_NUMBER, Reply, Request } from "./protocol.ts";
 import { isThenable, serve } from "./requests.ts";
+import { checkStack } from "./stack.ts";
 import { messageOf } from "./text.ts";
 import { endOfTurn, isTurnOver, nextTurn, now } from "./turns.ts";
 import type { CallOptions, Source } from "./types.ts";
@@ -67,6 +68,7 @@ export class Run {
     options: CallOptions | undefined,
   ) {
     if (depth >= MAX_DEPTH) throw new LuaError("runtime", "C stack overflow");
+    checkStack();
     this.#bridge = bridge;
     this.#outer = caller;
     const outer = caller ? caller.#allowance : undefined;
@@ -74,13 +76,15 @@ export class Run {
     const mayBeCallback = caller || bridge.waitingRuns.size > 0;
     this.#conversion = conversionBits(options) | (mayBeCallback ? Convert.keepError : 0);
     const { services } = bridge;
+    services.deadline = this.#allowance.deadline;
     try {
       bridge.exchange(values, namer, undefined, (state) => {
+        // A getter may have had a run of its own.
         services.deadline = this.#allowance.deadline;
         return state.begin(operation);
       });
     } catch (error) {
-      throw services.wasOverdue ? new LuaError(TIMEOUT.kind, TIMEOUT.message) : error;
+      throw services.wasOverdue ? timeoutError() : error;
     } finally {
       services.deadline = Infinity;
       services.wasOverdue = false;
@@ -136,7 +140,7 @@ export class Run {
     if (this.#hasEnded) return;
     this.#hasEnded = true;
     this.#stopWatching?.();
-    if (!this.#bridge.isClosed) this.#bridge.state.end(this.number, wasCutShort);
+    if (!this.#bridge.isClosed) this.#bridge.checkedState.end(this.number, wasCutShort);
     if (depth === 0) this.#bridge.output.endLines();
   }
 
@@ -147,14 +151,18 @@ export class Run {
       this.#checkLimits(time);
       services.deadline = this.#allowance.deadline;
       this.reply = this.#resume(Math.min(this.#slice, this.#allowance.fuelAt(time)) | 0);
-      services.deadline = Infinity;
-      if (services.wasOverdue) throw this.#cutShort(TIMEOUT);
+      if (services.wasOverdue) throw timeoutError();
       return this.#handle(this.reply);
     } catch (error) {
+      const wasOverdue = services.wasOverdue && !this.#hasEnded && !this.#bridge.isClosed;
       services.deadline = Infinity;
       services.wasOverdue = false;
+      if (wasOverdue) this.#bridge.handles.releaseUnseen();
+      const thrown = wasOverdue ? this.#cutShort(TIMEOUT) : error;
       this.end();
-      throw error;
+      throw thrown;
+    } finally {
+      services.deadline = Infinity;
     }
   }
 
@@ -211,14 +219,15 @@ export class Run {
   }
 
   #checkLimits(time: number): void {
-    if (this.#bridge.isClosed) throw new LuaError("aborted", "the Lua state was closed");
+    const { isClosed, crash } = this.#bridge;
+    if (isClosed) throw crash ? crash.cause : new LuaError("aborted", "the Lua state was closed");
     const breach = this.#allowance.breach(time);
     if (breach) throw this.#cutShort(breach);
   }
 
   #cutShort({ kind, message, details }: Breach): LuaError {
     const bridge = this.#bridge;
-    bridge.decoder.open(bridge.state.report(this.number));
+    bridge.enter((state) => state.report(this.number));
     const error = new LuaError(kind, message, { ...bridge.decoder.report(), ...details });
     if (bridge.output.isPending) this.#afterReply();
     if (kind === "aborted") bridge.latestLimits ??= { timeoutMs: ABORTED_FINALIZERS_MS };
@@ -232,7 +241,7 @@ export class Run {
     if (this.#answer) return this.#resumeWith(this.#answer, fuel);
     const kind = this.#answerKind;
     this.#answerKind = Answer.none;
-    return bridge.decoder.open(bridge.state.resume(this.number, kind, fuel, this.#conversion));
+    return bridge.enter((state) => state.resume(this.number, kind, fuel, this.#conversion));
   }
 
   #resumeWith(answer: readonly unknown[], fuel: number): number {
@@ -247,8 +256,8 @@ export class Run {
       // An answer that cannot cross becomes an error in Lua.
       const { decoder } = bridge;
       const hasResumed = decoder.kind === Reply.refused && decoder.number !== NO_NUMBER;
-      if (hasResumed || kind === Answer.error || error instanceof WebAssembly.RuntimeError)
-        throw error;
+      const isFatal = bridge.isClosed || bridge.services.wasOverdue;
+      if (hasResumed || isFatal || kind !== Answer.values) throw error;
       this.#answerWithError(error);
       return this.#resume(fuel);
     }
@@ -313,6 +322,8 @@ export class Run {
 
   #afterReply(): void {
     const bridge = this.#bridge;
+    // The user's code may run from here on.
+    bridge.services.deadline = Infinity;
     bridge.forgetUnused();
     if (!bridge.output.isPending) return;
     try {
@@ -372,7 +383,7 @@ export class Run {
   #answerWithError(thrown: unknown): void {
     const value = errorValue(this.#bridge, thrown);
     this.#latestThrow = { thrown, value };
-    this.#answerKind = Answer.error;
+    this.#answerKind = thrown instanceof Misuse ? Answer.message : Answer.error;
     this.#answer = [value];
   }
 }

@@ -1,6 +1,7 @@
 // The one WebAssembly instance that all states live in.
 
 import init, { anotherInstance, initSync, State } from "./generated/lunette.js";
+import { prepareStackCheck } from "./stack.ts";
 import type { LuaOptions } from "./types.ts";
 import { defaultWasm } from "./wasm-source.ts";
 
@@ -13,6 +14,7 @@ export class Runtime {
   constructor(stateClass: typeof State, memory: WebAssembly.Memory) {
     this.State = stateClass;
     this.memory = memory;
+    prepareStackCheck();
   }
 
   /** Growing the memory empties its views. */

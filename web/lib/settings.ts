@@ -1,9 +1,7 @@
 // Checks a new state's options, and creates its half in WebAssembly.
 
-import { LuaError } from "./error.ts";
 import { Setting, type State } from "./generated/lunette.js";
-import { checkLimit } from "./limits.ts";
-import { MEMORY_MESSAGE } from "./protocol.ts";
+import { checkLimit, memoryError } from "./limits.ts";
 import type { Runtime } from "./runtime.ts";
 import { isFileSystem, type Services } from "./services.ts";
 import type { LibraryName, LuaOptions } from "./types.ts";
@@ -66,6 +64,6 @@ export function createState(runtime: Runtime, services: Services, options: LuaOp
     (stress.exits ? Setting.ForceExits : 0);
   const memory = memoryLimitOf(options);
   const state = runtime.State.create(services, settings, libraryBits(options.libs), memory);
-  if (!state) throw new LuaError("memory", MEMORY_MESSAGE);
+  if (!state) throw memoryError();
   return state;
 }

@@ -37,7 +37,7 @@ export interface LuaOptions {
   cwd?: string;
   /** What `require(name)` returns, through `package.preload`. */
   modules?: Record<string, unknown>;
-  /** A last searcher: gives a module's source, or `undefined` if there is none. */
+  /** Gives the source of a module that is found nowhere else, or `undefined` if there is none. */
   resolve?(name: string): Async<Source | undefined>;
   globals?: Record<string, unknown>;
   /** For `os.getenv`, `LUA_PATH` and `LUA_CPATH`. Default: empty. */

@@ -1,6 +1,6 @@
 //! Makes Lua values from a message.
 
-use super::protocol::{Refusal, tag};
+use super::protocol::{Refusal, Watch, tag};
 use crate::engine::{Engine, ForeignId};
 use crate::heap::{StoreError, Table, Value, flag};
 
@@ -11,11 +11,12 @@ struct Decoder<'a> {
     input: &'a [u8],
     /// With its tag and size, if it is a table.
     known: Vec<(Value, u8, u32)>,
+    watch: Watch,
 }
 
 /// Replaces `values`. Nothing keeps them alive.
 pub fn decode(engine: &mut Engine, input: &[u8], values: &mut Vec<Value>) -> Decoded<()> {
-    let mut decoder = Decoder { engine, input, known: Vec::new() };
+    let mut decoder = Decoder { engine, input, known: Vec::new(), watch: Watch::default() };
     values.clear();
     for _ in 0..decoder.u32() {
         values.push(decoder.value()?);
@@ -103,6 +104,7 @@ impl<'a> Decoder<'a> {
 
     fn fill(&mut self, table: Table, tag: u8, size: u32) -> Decoded<()> {
         for index in 1..=i64::from(size) {
+            self.watch.tick(&self.engine.vm)?;
             let key = if tag == tag::LIST { index.into() } else { self.value()? };
             let value = self.value()?;
             if tag == tag::MAP && !table.get(key).is_nil() {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::protocol::{Refusal, conversion, tag};
+use super::protocol::{Refusal, Watch, conversion, tag};
 use crate::engine::{Engine, Foreign, Report};
 use crate::heap::{Str, Table, Tag, Value, ValueKind, flag};
 
@@ -82,8 +82,8 @@ impl Reply {
 
     pub fn values(&mut self, engine: &mut Engine, values: &[Value], conversion: u8) -> Encoded {
         self.u32(values.len() as u32);
-        let (indices, tables) = (FxHashMap::default(), Vec::new());
-        let mut encoder = Encoder { reply: self, engine, conversion, indices, tables };
+        let (indices, tables, watch) = Default::default();
+        let mut encoder = Encoder { reply: self, engine, conversion, indices, tables, watch };
         encoder.make_room(values.len())?;
         for (index, &value) in values.iter().enumerate() {
             match value.as_table() {
@@ -109,6 +109,7 @@ struct Encoder<'a> {
     /// By address.
     indices: FxHashMap<usize, u32>,
     tables: Vec<(Table, u8, u32)>,
+    watch: Watch,
 }
 
 fn is_text(string: Str) -> bool {
@@ -118,27 +119,6 @@ fn is_text(string: Str) -> bool {
 /// JavaScript would await an object with this field, and so call the script outside its run's limits.
 fn is_then(name: Str, value: Value) -> bool {
     matches!(value.tag(), Tag::Closure | Tag::Native) && name.bytes() == b"then"
-}
-
-/// The tag for a table, and its number of pairs.
-fn classify(table: Table) -> (u8, u32) {
-    let (mut count, mut names, mut indices, mut highest) = (0, 0, 0, 0);
-    for (key, value) in table.pairs() {
-        count += 1;
-        match key.kind() {
-            ValueKind::Integer(index @ 1..) => {
-                (indices, highest) = (indices + 1, index.max(highest))
-            }
-            ValueKind::String(name) if is_text(name) && !is_then(name, value) => names += 1,
-            _ => {}
-        }
-    }
-    let is_list = indices == count && highest == i64::from(count);
-    if is_list && (count > 0 || table.header.has(flag::LIST)) {
-        (tag::LIST, count)
-    } else {
-        (if names == count { tag::RECORD } else { tag::MAP }, count)
-    }
 }
 
 impl Encoder<'_> {
@@ -165,6 +145,7 @@ impl Encoder<'_> {
     }
 
     fn value(&mut self, value: Value) -> Encoded {
+        self.watch.tick(&self.engine.vm)?;
         match value.kind() {
             ValueKind::Nil => self.reply.put([tag::NIL]),
             ValueKind::Boolean(is_true) => self.reply.put([tag::FALSE + u8::from(is_true)]),
@@ -219,9 +200,31 @@ impl Encoder<'_> {
         Ok(())
     }
 
+    /// The tag for a table, and its number of pairs.
+    fn classify(&mut self, table: Table) -> Result<(u8, u32), Refusal> {
+        let (mut count, mut names, mut indices, mut highest) = (0, 0, 0, 0);
+        for (key, value) in table.pairs() {
+            self.watch.tick(&self.engine.vm)?;
+            count += 1;
+            match key.kind() {
+                ValueKind::Integer(index @ 1..) => {
+                    (indices, highest) = (indices + 1, index.max(highest))
+                }
+                ValueKind::String(name) if is_text(name) && !is_then(name, value) => names += 1,
+                _ => {}
+            }
+        }
+        let is_list = indices == count && highest == i64::from(count);
+        if is_list && (count > 0 || table.header.has(flag::LIST)) {
+            Ok((tag::LIST, count))
+        } else {
+            Ok((if names == count { tag::RECORD } else { tag::MAP }, count))
+        }
+    }
+
     fn table(&mut self, table: Table) -> Encoded {
         if !self.is_repeat(table.address())? {
-            let (tag, size) = classify(table);
+            let (tag, size) = self.classify(table)?;
             self.tables.try_reserve(1).map_err(|_| Refusal::TooLarge)?;
             self.tables.push((table, tag, size));
             self.reply.tagged(tag, size);

@@ -4,6 +4,7 @@
 //! lead to, in the order of first mention. So neither side recurses, however deep the tables are.
 
 use crate::heap::{OutOfMemory, Value};
+use crate::vm::Vm;
 
 /// The first byte of a value.
 pub mod tag {
@@ -71,6 +72,8 @@ pub mod answer {
     pub const WIND_UP: u8 = 3;
     /// Nothing; a run that is out of fuel is to raise "interrupted!".
     pub const INTERRUPT: u8 = 4;
+    /// A message, to be raised with the caller's position as a library function's is.
+    pub const MESSAGE: u8 = 5;
 }
 
 /// Why something was not done.
@@ -90,6 +93,8 @@ pub enum Refusal {
     NotAChunk,
     /// It takes a run, because a metamethod or an error is involved.
     NeedsRun,
+    /// The run's time ran out while values were being copied.
+    Overdue,
 }
 
 impl From<OutOfMemory> for Refusal {
@@ -112,6 +117,20 @@ impl Refusal {
             Self::TooLarge => (3, 0, Value::NIL),
             Self::NotAChunk => (4, 0, Value::NIL),
             Self::NeedsRun => (5, 0, Value::NIL),
+            Self::Overdue => (7, 0, Value::NIL),
         }
+    }
+}
+
+/// Looks at the clock now and then, since copying cannot pause.
+#[derive(Default)]
+pub struct Watch(u16);
+
+impl Watch {
+    /// Call it for each value.
+    #[inline]
+    pub fn tick(&mut self, vm: &Vm) -> Result<(), Refusal> {
+        self.0 = self.0.wrapping_add(4);
+        if self.0 == 0 && vm.host.time_left() <= 0.0 { Err(Refusal::Overdue) } else { Ok(()) }
     }
 }

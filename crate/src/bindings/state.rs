@@ -150,6 +150,12 @@ impl State {
         self.engine.anchors.release(&mut self.engine.vm, anchor);
     }
 
+    /// No anchor has a higher number.
+    #[wasm_bindgen(js_name = lastAnchor)]
+    pub fn last_anchor(&self) -> usize {
+        self.engine.anchors.last_number()
+    }
+
     pub fn doubt(&mut self, host_value: u32) {
         self.engine.foreign.doubt(host_value);
     }
@@ -239,14 +245,17 @@ impl State {
         let Self { engine, input, values, .. } = self;
         match kind {
             answer::WIND_UP => engine.wind_up(run),
-            answer::INTERRUPT => engine.interrupt(run),
+            answer::INTERRUPT => engine.raise(run, b"interrupted!"),
             _ => {}
         }
-        if kind != answer::VALUES && kind != answer::ERROR {
+        if !matches!(kind, answer::VALUES | answer::ERROR | answer::MESSAGE) {
             return Ok(());
         }
         match engine.retrying(Refusal::is_memory, &mut |engine| decode(engine, input, values)) {
             Ok(()) if kind == answer::ERROR => engine.answer(run, Err(values[0])),
+            Ok(()) if kind == answer::MESSAGE => {
+                engine.raise(run, values[0].as_string().map_or(b"", |text| text.bytes()));
+            }
             Ok(()) => engine.answer(run, Ok(values)),
             Err(Refusal::Memory) => {
                 let error = engine.vm.error_value(OutOfMemory.into());

@@ -39,6 +39,10 @@ impl Anchors {
         Ok(number)
     }
 
+    pub fn last_number(&self) -> usize {
+        self.numbers.len() + self.free.len()
+    }
+
     /// Nil if the number is not in use.
     #[inline]
     pub fn get(&self, number: u32) -> Value {

@@ -5,6 +5,7 @@
 mod anchors;
 mod foreign;
 mod memory;
+mod modules;
 mod report;
 mod runs;
 
@@ -16,7 +17,7 @@ pub use runs::{Progress, RunId, chore};
 use crate::Version;
 use crate::heap::{Allocated, Table, Value};
 use crate::stdlib::{self, Library};
-use crate::vm::{Builtin, Call, Error, Host, Outcome, Vm};
+use crate::vm::{Host, Vm};
 
 /// The codes of `Status::Waiting` that the engine adds to the library's.
 mod request {
@@ -49,6 +50,7 @@ pub struct Engine {
     pub foreign: Foreign,
     runs: runs::Runs,
     memory_limit: usize,
+    has_resolver: bool,
 }
 
 impl Engine {
@@ -71,23 +73,11 @@ impl Engine {
             foreign: Foreign::new(&mut vm)?,
             runs: runs::Runs::new(&mut vm)?,
             memory_limit: options.memory_limit,
+            has_resolver: options.has_resolver,
             vm,
         };
         engine.limit_memory()?;
         Ok(engine)
-    }
-
-    /// Has `require` return each of these values under its name.
-    pub fn preload(&mut self, modules: Table) -> Allocated<()> {
-        let vm = &mut *self.vm;
-        if vm.field(vm.globals, "require")?.is_nil() {
-            return vm.register(vm.globals, &[Builtin::new("require", require)], &[modules.into()]);
-        }
-        let preload = stdlib::registry_table(vm, stdlib::PRELOAD_KEY)?;
-        modules.pairs().try_for_each(|(name, module)| {
-            let loader = self.vm.native(|call| call.ret(call.upvalue(0)), &[module])?;
-            store(&mut self.vm, preload, name, loader)
-        })
     }
 
     pub fn sandbox(&mut self, grants: Table) -> Allocated<Table> {
@@ -107,17 +97,6 @@ impl Engine {
         let chunk = chunk.filter(|code| code.prototype.first_line == 0);
         chunk.map(|code| Ok(self.vm.instantiate(code, environment)?.into())).transpose()
     }
-}
-
-/// For a state with no package library: it knows the host's modules, and nothing else.
-fn require(call: Call) -> Outcome {
-    let name = call.str(1)?;
-    let module = call.upvalue(0).as_table().map_or(Value::NIL, |modules| modules.get(name.into()));
-    if module.is_nil() {
-        let shown = &name.bytes()[..name.len().min(200)];
-        return Err(Error::message([b"module '", shown, b"' not found"].concat()));
-    }
-    call.ret(module)
 }
 
 /// Sets each of `source`'s fields in `target`.

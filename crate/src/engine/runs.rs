@@ -189,9 +189,9 @@ impl Engine {
         self.vm.answer(self.runs.thread(run), answer);
     }
 
-    /// Has a run that is out of fuel raise the error that Ctrl-C does in `lua`.
-    pub fn interrupt(&mut self, run: RunId) {
-        self.vm.interrupt_run(self.runs.thread(run), Error::message("interrupted!"));
+    /// Has a run that calls, or is out of fuel, raise a message. It must be resumed next.
+    pub fn raise(&mut self, run: RunId, message: &[u8]) {
+        self.vm.interrupt_run(self.runs.thread(run), Error::message(message));
     }
 
     /// Has a run drop what it is doing, and only close its to-be-closed variables.

@@ -22,7 +22,7 @@ export function traceSlice(bridge: Bridge, run: Run): Slice {
   try {
     outcome = run.step(performance.now());
   } catch (error) {
-    if (bridge.isClosed || error instanceof WebAssembly.RuntimeError) throw error;
+    if (bridge.isClosed) throw error;
     failure = { error };
   }
   const numbers = bridge.state.takeOutlines(run.number);
