@@ -1,7 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
-import { asciiFont } from "./web/build/font.js";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 const tests = (folder: string) => `${folder}/**/*.test.{js,ts}`;
@@ -24,12 +23,11 @@ export default defineConfig({
     license: { fileName: "licenses.md" },
   },
   plugins: [
-    asciiFont(),
     VitePWA({
       injectRegister: "script-defer",
       manifest: false,
       workbox: {
-        globPatterns: ["**/*.{html,css,js,wasm,woff2,svg}"],
+        globPatterns: ["**/*.{html,css,js,wasm,svg}"],
         maximumFileSizeToCacheInBytes: 16 * 1024 * 1024,
         ignoreURLParametersMatching: [/./],
         navigateFallback: null,

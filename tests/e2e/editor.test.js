@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { codeLink, eventually, linkTo, usePlayground } from "./playground.js";
 
-const { visit } = usePlayground();
+const { visit, newProfile } = usePlayground();
 
 const problem = (lua) => () => lua.page.locator(".problem .grow").allTextContents();
 const options = (lua) => () => lua.page.locator(".cm-completionLabel").allTextContents();
@@ -58,8 +58,7 @@ test("completion knows the library, the locals in scope, modules and their field
 
 test("hovering explains a library function and an upvalue", async () => {
   const lua = await visit(codeLink("local n\nreturn function() return rawget(n) end"));
-  await lua.editor.click();
-  await lua.page.locator(".editor [aria-autocomplete]").waitFor();
+  await lua.turnToEditor();
   await lua.editor.locator(".name-global").hover();
   await lua.sees("without asking __index");
   await lua.editor.locator(".name-upvalue").hover();
@@ -68,6 +67,7 @@ test("hovering explains a library function and an upvalue", async () => {
 
 test("blocks indent as they are typed", async () => {
   const lua = await visit(codeLink(""));
+  await lua.turnToEditor();
   await lua.editor.pressSequentially("if x then\nprint(1)\nelse\nprint(2)\nend\n");
   expect(await lua.text()).toBe("if x then\n  print(1)\nelse\n  print(2)\nend\n");
 });
@@ -81,4 +81,62 @@ test("each file keeps its own undo history", async () => {
   await lua.file("main.lua").click();
   await lua.editor.press("ControlOrMeta+z");
   expect(await lua.text()).toBe("-- one");
+});
+
+test("typing and running do not wait for the aids, and what was typed can then be undone", async () => {
+  const profile = await newProfile();
+  let release;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  await profile.route("**/aids-*", (route) => held.then(() => route.continue()));
+  const lua = await visit(codeLink("print(1)"), profile);
+  await lua.editor.press("End");
+  await lua.page.keyboard.type("\nprint 'ab");
+  await lua.page.keyboard.press("Backspace");
+  await lua.page.keyboard.type("'");
+  expect(await lua.run()).toBe("1\na\n");
+  expect(await lua.editor.locator(".tok-string").textContent()).toBe("'a'");
+  await lua.enter("6 * 7");
+  await eventually(lua.output).toContain("42");
+  release();
+  await lua.turnToEditor();
+  await lua.editor.press("ControlOrMeta+z");
+  expect(await lua.text()).toBe("print(1)");
+});
+
+test("a long comment is coloured as one, far below its start", async () => {
+  const source = `local s = "--[["\n--[==[\n${"if ]] then\n".repeat(5000)}]==] return`;
+  const lua = await visit(linkTo({ files: { "main.lua": source } }));
+  await lua.turnToEditor();
+  await lua.editor.press("ControlOrMeta+End");
+  const last = (kind) => () => lua.editor.locator(kind).last().textContent();
+  await eventually(last(".tok-comment")).toBe("]==]");
+  expect(await lua.editor.locator(".tok-keyword").allTextContents()).toEqual(["return"]);
+});
+
+test("the parameter that is being typed is shown, unless a local hides the function", async () => {
+  const lua = await visit();
+  const parameter = () => lua.page.locator(".cm-signature b").allTextContents();
+  await lua.write("");
+  await lua.page.keyboard.type("print(rawset({ 1, 2 }, '(,'");
+  await eventually(parameter).toEqual(["key"]);
+  await lua.page.keyboard.press("Home");
+  await eventually(parameter).toEqual([]);
+  await lua.write("local rawset\nrawset(1");
+  await eventually(() => lua.editor.locator(".name-local").count()).toBe(2);
+  await lua.page.keyboard.type(",");
+  expect(await parameter()).toEqual([]);
+});
+
+test("a name leads to its declaration, and a module's name to its file", async () => {
+  const files = { "main.lua": "local u = require 'lib.u'\nreturn u", "lib/u.lua": "-- here" };
+  const lua = await visit(linkTo({ files }));
+  await lua.turnToEditor();
+  await lua.editor.locator(".name-local").nth(1).click();
+  await lua.page.keyboard.press("ControlOrMeta+b");
+  await lua.page.keyboard.type("_");
+  expect(await lua.text()).toMatch(/^local _u =/);
+  await lua.editor.locator(".tok-string").click({ modifiers: ["ControlOrMeta"] });
+  await eventually(lua.text).toBe("-- here");
 });

@@ -14,8 +14,14 @@ function controlsOf(page) {
   const log = page.getByRole("log");
   const status = page.locator(".status");
   const output = () => log.textContent();
+  /** Until the typing aids have loaded. */
+  async function turnToEditor() {
+    await editor.focus();
+    await page.locator(".editor .cm-content[aria-autocomplete]").waitFor();
+  }
   return {
     page,
+    turnToEditor,
     button,
     editor,
     prompt,
@@ -25,6 +31,7 @@ function controlsOf(page) {
     file: (name) => page.getByRole("treeitem", { name, exact: true }),
     text: async () => (await editor.locator(".cm-line").allTextContents()).join("\n"),
     async write(source) {
+      await turnToEditor();
       await editor.press("ControlOrMeta+a");
       await page.keyboard.insertText(source);
     },

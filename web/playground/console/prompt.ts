@@ -1,14 +1,7 @@
-import {
-  defaultKeymap,
-  history,
-  historyKeymap,
-  insertNewlineAndIndent,
-} from "@codemirror/commands";
-import { indentOnInput } from "@codemirror/language";
 import { Compartment, type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
-import { lazily } from "../editor/lazily.ts";
-import { luaColours } from "../editor/setup.ts";
+import { luaColours } from "../editor/colours.ts";
+import { lazily, loadAids } from "../editor/lazily.ts";
 import { luaWorker } from "../runtime/client.ts";
 import { activity, answer, evaluate } from "../runtime/run.ts";
 import { project } from "../state/project.ts";
@@ -43,9 +36,10 @@ async function take(view: EditorView, text: string): Promise<void> {
   const { version } = project.value;
   const unfinished = luaWorker.call((worker) => worker.isUnfinished(text, version));
   if (await unfinished.catch(() => false)) {
+    const aids = await loadAids();
     const typedSince = view.state.doc.toString();
-    replaceText(view, text);
-    insertNewlineAndIndent(view);
+    replaceText(view, aids ? text : `${text}\n`);
+    aids?.insertNewlineAndIndent(view);
     view.dispatch(view.state.replaceSelection(typedSince));
   } else {
     remember(text);
@@ -77,9 +71,8 @@ function endInput({ state }: EditorView): boolean {
 
 const forCode: Extension = [
   luaColours,
-  indentOnInput(),
   placeholder("Type some Lua, and press Enter"),
-  lazily((aids) => aids.liveCompletion),
+  lazily((aids) => aids.atPrompt),
 ];
 const forInput = placeholder("The program is waiting for a line");
 
@@ -90,18 +83,17 @@ export function mountPrompt(parent: HTMLElement): () => void {
     parent,
     extensions: [
       purpose.of(forCode),
-      history(),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Lua prompt" }),
       Prec.high(
         keymap.of([
-          { key: "Enter", run: submit, shift: insertNewlineAndIndent },
+          { key: "Enter", run: submit },
           { key: "ArrowUp", run: (target) => browse(target, 1) },
           { key: "ArrowDown", run: (target) => browse(target, -1) },
           { key: "Ctrl-d", run: endInput },
         ]),
       ),
-      keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
+      lazily((aids) => aids.commands()),
     ],
   });
   const unsubscribe = activity.subscribe((now) => {

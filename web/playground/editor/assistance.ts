@@ -6,16 +6,9 @@ import { decode } from "../files/text.ts";
 import { luaWorker } from "../runtime/client.ts";
 import { project } from "../state/project.ts";
 import { completionFrom, inText, pathBefore } from "./completion.ts";
-import { moduleFiles } from "./modules.ts";
+import { moduleAt, moduleFiles } from "./modules.ts";
 import { nameAt } from "./names.ts";
-import { type Help, reference } from "./reference.ts";
-
-function helpCard({ signature, text }: Help): HTMLElement {
-  const card = document.createElement("div");
-  card.appendChild(document.createElement("code")).textContent = signature;
-  card.append(text);
-  return card;
-}
+import { type Help, helpCard, reference } from "./reference.ts";
 
 /** The standard library's names that start with `prefix` and go no deeper. */
 const libraryNames = (prefix: string): Completion[] =>
@@ -83,9 +76,8 @@ function helpAt(state: EditorState, from: number, to: number): Help | undefined 
   ];
   const library = reference(project.value.version);
 
-  const moduleStart = /\brequire\s*\(?\s*["']([\w.-]*)$/.exec(before)?.[1];
-  if (moduleStart !== undefined) {
-    const name = moduleStart + /^[\w.-]*/.exec(state.sliceDoc(from, line.to))?.[0];
+  const name = moduleAt(state, from);
+  if (name !== undefined) {
     const file = moduleFiles(project.value).get(name);
     const text = file ? `Found in ${file}.` : "No file of this project has that module name.";
     return { signature: `require "${name}"`, text };

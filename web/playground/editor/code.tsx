@@ -1,16 +1,16 @@
-import { classHighlighter, highlightCode } from "@lezer/highlight";
 import type { ComponentChildren, JSX } from "preact";
-import { luaSyntax } from "./syntax.ts";
+import { colours } from "./tokens.ts";
 
 /** A piece of Lua, coloured as in the editor. */
 export function Code({ source }: { source: string }): JSX.Element {
   const pieces: ComponentChildren[] = [];
-  highlightCode(
-    source,
-    luaSyntax.parser.parse(source),
-    classHighlighter,
-    (text, classes) => pieces.push(classes ? <span class={classes}>{text}</span> : text),
-    () => pieces.push("\n"),
-  );
-  return <code>{pieces}</code>;
+  let position = 0;
+  for (const { from, to, className } of colours(source.split("\n"))) {
+    pieces.push(
+      source.slice(position, from),
+      <span class={className}>{source.slice(from, to)}</span>,
+    );
+    position = to;
+  }
+  return <code>{[...pieces, source.slice(position)]}</code>;
 }

@@ -1,3 +1,4 @@
+import type { EditorState } from "@codemirror/state";
 import type { Project } from "../../worker/project.ts";
 
 /** The names under which `require` finds the project's files, each with its file. */
@@ -15,4 +16,12 @@ export function moduleFiles({ files, environ, version }: Project): Map<string, s
     }
   }
   return modules;
+}
+
+/** The name of the module, if the position is in the string that `require` is given. */
+export function moduleAt(state: EditorState, position: number): string | undefined {
+  const before = state.sliceDoc(Math.max(0, position - 200), position);
+  const start = /\brequire\s*\(?\s*["']([\w.-]*)$/.exec(before)?.[1];
+  if (start === undefined) return undefined;
+  return start + /^[\w.-]*/.exec(state.sliceDoc(position, position + 200))?.[0];
 }

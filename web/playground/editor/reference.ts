@@ -15,3 +15,10 @@ export function reference(version: LuaVersion): Map<string, Help> {
   }
   return entries;
 }
+
+export function helpCard({ signature, text }: Help): HTMLElement {
+  const card = document.createElement("div");
+  card.appendChild(document.createElement("code")).textContent = signature;
+  card.append(text);
+  return card;
+}

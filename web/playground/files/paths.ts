@@ -3,6 +3,8 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf("/
 /** The folder of a path, with its final slash; empty at the top. */
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
+export const isLua = (path: string): boolean => /(\.(lua|rockspec)|(^|\/)[^./]+)$/i.test(path);
+
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(`${folder}/`);
 

@@ -1,4 +1,3 @@
-import fontLicence from "@fontsource-variable/figtree/LICENSE?url";
 import type { JSX } from "preact";
 import { Dialog } from "../ui/dialog.tsx";
 import { modifier } from "./shortcuts.ts";
@@ -12,6 +11,7 @@ const shortcuts: readonly [keys: string, effect: string][] = [
   ["F8, Shift+F8", "Continue forwards, backwards"],
   ["F9", "Set or clear a breakpoint"],
   ["Ctrl+Space", "Show completions; Tab takes one"],
+  [`${modifier}+B`, `Go to a declaration or a module (also ${modifier}+click)`],
   [`${modifier}+F`, "Find and replace"],
   [`${modifier}+/`, "Comment lines out"],
   ["Esc, then Tab", "Leave the editor"],
@@ -41,15 +41,9 @@ export function HelpDialog(): JSX.Element {
         ))}
       </dl>
       <p class="muted">
-        Licences:{" "}
         <a href="./licenses.md" target="_blank" rel="noopener">
-          libraries
+          Licences of the libraries
         </a>
-        ,{" "}
-        <a href={fontLicence} download="Figtree.txt">
-          Figtree
-        </a>
-        .
       </p>
     </Dialog>
   );

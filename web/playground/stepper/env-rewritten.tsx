@@ -1,10 +1,9 @@
 // The rewritten source, line for line beside the editor's.
 
-import { classHighlighter, highlightTree } from "@lezer/highlight";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { PlacedName } from "../../worker/stepper/messages.ts";
-import { luaSyntax } from "../editor/syntax.ts";
+import { colours } from "../editor/tokens.ts";
 import { Omitted, type Output, pageAround, reveal } from "./compiled.tsx";
 
 interface Mark {
@@ -19,14 +18,9 @@ function marksOf({ rewritten, names }: Output, start: number, end: number): Mark
   const marks: Mark[] = names
     .filter(({ placed }) => placed.start >= start && placed.end <= end)
     .map((name) => ({ from: name.placed.start, to: name.placed.end, name }));
-  highlightTree(
-    luaSyntax.parser.parse(rewritten.slice(start, end)),
-    classHighlighter,
-    (from, to, classes) => {
-      if (/keyword|string|number|atom|comment/.test(classes))
-        marks.push({ from: start + from, to: start + to, classes });
-    },
-  );
+  for (const { from, to, className } of colours(rewritten.split("\n"), start, end)) {
+    if (from >= start && to <= end) marks.push({ from, to, classes: className });
+  }
   return marks.sort((a, b) => a.from - b.from);
 }
 
