@@ -238,12 +238,9 @@ impl Emitter<'_> {
         self.out().i32_const(enough).i32_lt_s().if_(VOID);
         self.push_vm();
         self.push_address(site.origin).local_get(status);
-        self.out()
-            .local_get(FRAME)
-            .i32_const(frame as i32)
-            .i32_add()
-            .i32_const(site.wanted().into());
-        self.call(helper!(finish_call(_, _, _, _, _)));
+        self.push_frame_and_room();
+        self.push_word(site.wanted().into());
+        self.call(helper!(finish_call(_, _, _, _, _, _)));
         self.exit_for(ExitReason::Callee(site.linkage));
         self.out().end();
         self.after_call(site);

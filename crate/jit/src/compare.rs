@@ -170,14 +170,16 @@ impl Emitter<'_> {
         self.push_tag(left);
         self.push_tag(right).i32_ne();
         if may_both_be(Types::NUMBER) {
-            self.push_tag(left);
-            self.push_tag(right)
-                .i32_add()
-                .i32_const(Tag::Integer as i32 + Tag::Float as i32)
-                .i32_ne()
-                .i32_and();
+            for operand in [left, right] {
+                self.push_tag(operand).i32_const(Tag::Integer as i32).i32_sub();
+            }
+            self.out().i32_or().i32_const(1).i32_gt_u().i32_and();
         }
         self.out().br_if(0).drop();
+        if may_both_be(Types::TAG_ONLY) && self.seen() & operands::MIXED != 0 {
+            self.out().i32_const(1);
+            self.push_tag(left).i32_const(Tag::True as i32).i32_le_u().br_if(0).drop();
+        }
         let likely = if self.seen() & operands::TABLES != 0 && may_both_be(Types::TABLE) {
             Tag::Table
         } else {

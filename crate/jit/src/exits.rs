@@ -58,6 +58,7 @@ impl Emitter<'_> {
             opcode: self.scope().code.ops().get(self.scope().pc).map(|op| op.opcode),
             times_taken: 0.into(),
             patience: self.request.patience,
+            failures: self.failures(),
             validity: self.validity.clone(),
         });
         let status = exit.status();

@@ -11,7 +11,7 @@ use super::registers::{Address, PLAIN};
 use super::state::{Operand, Types};
 use super::tables::{FIELDS, LAYOUT, METATABLE};
 use crate::bytecode::Opcode;
-use crate::heap::{Event, NO_LAYOUT, Shape, Str, Table, TableData, Tag, Value};
+use crate::heap::{Event, Lineage, NO_LAYOUT, Shape, Str, Table, TableData, Tag, Value};
 use crate::vm::Op;
 use crate::vm::feedback::{Receiver, access};
 
@@ -25,7 +25,7 @@ struct Case {
     /// The slot that the shape has for the name.
     index: Option<usize>,
     /// With no value of its own and this metatable, the table gives this.
-    inherited: Option<(Option<Table>, Value)>,
+    inherited: Option<(Option<Lineage>, Value)>,
 }
 
 impl Emitter<'_> {
@@ -34,11 +34,10 @@ impl Emitter<'_> {
         let value = table.get_name(name);
         if value.is_nil() {
             // Only a method is worth assuming: data that is absent now is likely to come.
-            self.vm
-                .inherited(table.metatable, |it| it.get_name(name))
+            self.vm.inherited_field(table.metatable, name)
                 .filter(|it| it.is_function())?;
             self.vm.heap.assume_field(table, name, &self.validity)?;
-            let metatable = self.vm.heap.assume_metatable(table, &self.validity)?;
+            let metatable = self.assume_metatable(table)?;
             return self.assume_inherited(metatable, name);
         }
         let is_global = self.instruction().opcode == Opcode::GetUpField;
@@ -102,7 +101,13 @@ impl Emitter<'_> {
             }
         }
         if let Some(metatable) = table.facts.metatable {
-            receivers.retain(|it| it.is_own || it.metatable == metatable);
+            // Feedback knows a metatable by its prototype, if it can.
+            let noted = metatable.map(|it| match it {
+                Lineage::Metatable(table) => Lineage::of(table),
+                prototype => prototype,
+            });
+            receivers.retain(|it| it.is_own || it.metatable == metatable || it.metatable == noted);
+            receivers.iter_mut().for_each(|it| it.metatable = metatable);
         }
         let mut cases: Vec<Case> = Vec::new();
         let owning = |is_own: bool| receivers.iter().filter(move |it| it.is_own == is_own);
@@ -148,7 +153,7 @@ impl Emitter<'_> {
             return Some(self.constant(value));
         }
         if object.is(Types::STRING) || (seen == access::STRING && object.may_be(Types::STRING)) {
-            let metatable = self.vm.heap.metatable_of(name.into());
+            let metatable = self.string_metatable();
             let value = self.assume_inherited(metatable, name).filter(|it| !it.is_nil())?;
             self.expect(slot, Types::STRING);
             return Some(self.constant(value));
@@ -157,7 +162,8 @@ impl Emitter<'_> {
             return None;
         }
         let expected = self.expected_tag(target);
-        if seen & access::STRING == 0 || object.is(Types::TABLE) {
+        let has_met_only_tables = seen & access::STRING == 0 || self.op().seen & (access::STRING | access::MEGAMORPHIC) == access::MEGAMORPHIC;
+        if has_met_only_tables || object.is(Types::TABLE) {
             let table = self.read_as(slot, Tag::Table);
             if let Some(cases) = self.cases(table, name) {
                 let inherits =
@@ -355,7 +361,12 @@ impl Emitter<'_> {
         self.out().i32_const(VALUE as i32).i32_mul().i32_add();
         self.out().local_tee(found).i32_load8_u(at(Value::TAG_OFFSET)).br_if(2).end();
         self.push_member(table, METATABLE).i32_eqz().br_if(1).end();
-        self.inherit(table, key, found);
+        self.push_vm();
+        self.push_pointer(table);
+        self.push_pointer(key);
+        self.push_word(&raw const self.scratch.value as usize);
+        self.call(helper!(find_field(_, _, _, _))).local_tee(found);
+        self.exit_unless();
         self.out().end();
         Address(found, 0)
     }

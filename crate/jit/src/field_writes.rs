@@ -31,6 +31,9 @@ impl Emitter<'_> {
         if let Some(layout) = table.facts.layout {
             layouts = vec![layout];
         }
+        if name.bytes().starts_with(b"__") {
+            self.state.forget_prototypes();
+        }
         let shapes: Option<Vec<&Shape>> =
             layouts.iter().map(|&layout| self.vm.heap.shape(layout)).collect();
         let shapes = shapes.filter(|_| self.failures() <= 1).unwrap_or_default();

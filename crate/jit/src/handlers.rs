@@ -47,7 +47,7 @@ impl Emitter<'_> {
             };
         let known = self.peek(owner);
         if let Some(table) = known.constant().and_then(Value::as_table)
-            && let Some(metatable) = self.vm.heap.assume_metatable(table, &self.validity)
+            && let Some(metatable) = self.assume_metatable(table)
         {
             let handler = self.assume_handler(metatable, event).filter(|it| it.is_function())?;
             return Some(self.constant(handler));

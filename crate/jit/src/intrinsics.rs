@@ -12,7 +12,7 @@ use super::registers::PLAIN;
 use super::state::{Operand, Place, Types};
 use super::tables::METATABLE;
 use crate::bytecode::OPEN;
-use crate::heap::{Event, Header, StringData, Tag, Value, flag};
+use crate::heap::{Event, Header, Lineage, StringData, Tag, Value, flag};
 use crate::vm::Intrinsic;
 
 const LEN: usize = offset_of!(StringData, len);
@@ -66,9 +66,7 @@ impl Emitter<'_> {
             }
             (TableRemove, &[table]) => self.pop(table),
             (ToString, &[value]) if self.peek(value).is(Types::STRING) => {
-                let metatable =
-                    self.vm.heap.metatable_of(self.vm.heap.event_name(Event::Name).into());
-                self.assume_handler(metatable, Event::ToString).filter(|it| it.is_nil())?;
+                self.assume_handler(self.string_metatable(), Event::ToString).filter(|it| it.is_nil())?;
                 self.read(value)
             }
             (GetMetatable, &[table]) => self.get_metatable(table),
@@ -214,8 +212,10 @@ impl Emitter<'_> {
     fn get_metatable(&mut self, slot: usize) -> Operand {
         let table = self.read_as(slot, Tag::Table);
         self.expect_no_handler(table, Event::Metatable);
-        if let Some(metatable) = table.facts.metatable {
-            return self.constant(metatable.into());
+        match table.facts.metatable {
+            Some(None) => return self.constant(Value::NIL),
+            Some(Some(Lineage::Metatable(metatable))) => return self.constant(metatable.into()),
+            _ => {}
         }
         let result = self.variable(Types::TABLE.or(Types::NIL));
         self.push_member(table, METATABLE);
@@ -233,7 +233,7 @@ impl Emitter<'_> {
     fn set_metatable(&mut self, slot: usize, metatable: usize) -> Operand {
         self.expect_metatable(slot, None);
         let (metatable, table) = (self.read_as(metatable, Tag::Table), self.read(slot));
-        let known = metatable.constant().and_then(Value::as_table);
+        let known = metatable.constant().and_then(Value::as_table).map(Lineage::Metatable);
         if !known.and_then(|it| self.assume_handler(Some(it), Event::Gc)).is_some_and(Value::is_nil)
         {
             self.push_pointer(metatable).i32_load8_u(at(offset_of!(Header, second)));

@@ -1,6 +1,6 @@
 //! What the compiler knows of each register at one point, and where the register's value is.
 
-use crate::heap::{Table, Tag, Value};
+use crate::heap::{Lineage, Tag, Value};
 use crate::vm::CodeRef;
 
 /// The index of a WebAssembly local.
@@ -70,7 +70,7 @@ pub enum Place {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Facts {
     pub layout: Option<u32>,
-    pub metatable: Option<Option<Table>>,
+    pub metatable: Option<Option<Lineage>>,
     /// A table has at least this many places in its array part.
     pub items: u32,
     /// Made by this run of the unit, so neither traversed nor watched.
@@ -201,6 +201,15 @@ impl State {
     /// After something that may have added keys to any table.
     pub fn forget_layouts(&mut self) {
         self.operands().for_each(|operand| (operand.facts.layout, operand.facts.items) = (None, 0));
+        self.forget_prototypes();
+    }
+
+    /// After something that may have changed a metatable's fields. Those of a prototype's
+    /// metatables are not watched.
+    pub fn forget_prototypes(&mut self) {
+        for operand in self.operands() {
+            operand.facts.metatable.take_if(|it| matches!(it, Some(Lineage::Prototype(_))));
+        }
     }
 
     pub fn forget_metatables(&mut self) {

@@ -144,6 +144,12 @@ pub unsafe extern "C" fn get_field(
     give(vm.get_field(code, op, value(tag, bits)), place)
 }
 
+/// For a short name that a table's shape did not have at the first try.
+pub unsafe extern "C" fn find_field(vm: &mut Vm, table: Table, name: Str, place: &mut Value) -> *mut Value {
+    let own = table.get_name(name);
+    give(if own.is_nil() { vm.inherited_field(table.metatable, name) } else { Some(own) }, place)
+}
+
 pub unsafe extern "C" fn put_field(
     vm: &mut Vm,
     code: CodeRef,
@@ -217,7 +223,7 @@ pub unsafe extern "C" fn equals(
     if left.raw_equals(right) {
         return 1;
     }
-    let asks = left.tag() == right.tag() && matches!(left.tag(), Tag::Table | Tag::Userdata);
+    let asks = Vm::may_ask_equality(left, right);
     if asks && vm.binary_handler(left, right, Event::Eq).is_some() { UNDECIDED } else { 0 }
 }
 
@@ -330,9 +336,12 @@ pub unsafe extern "C" fn return_values(
 
 /// Gives the caller as many results as it wants, and says whether it has to unwind instead.
 #[inline(always)]
-unsafe fn take_results(vm: &mut Vm, origin: *mut Value, status: i32, wanted: u32) -> bool {
+unsafe fn take_results(vm: &mut Vm, origin: *mut Value, mut status: i32, frame: *mut Frame, room: i32, wanted: u32) -> bool {
     if status == UNWOUND {
-        return true;
+        status = unsafe { vm.finish_by_interpreting(origin, frame, room) };
+        if status == UNWOUND {
+            return true;
+        }
     }
     if wanted == OPEN.into() {
         vm.cursor.top = origin.wrapping_add(status as usize);
@@ -353,7 +362,7 @@ pub unsafe extern "C" fn call(
 ) -> bool {
     unsafe {
         let status = vm.call_from_compiled(origin, count, frame, room);
-        take_results(vm, origin, status, wanted)
+        take_results(vm, origin, status, frame, room, wanted)
     }
 }
 
@@ -374,7 +383,7 @@ pub unsafe extern "C" fn call_native(
             }
             None => vm.call_from_compiled(origin, count, frame, room),
         };
-        take_results(vm, origin, status, wanted)
+        take_results(vm, origin, status, frame, room, wanted)
     }
 }
 
@@ -384,11 +393,12 @@ pub unsafe extern "C" fn finish_call(
     origin: *mut Value,
     status: i32,
     frame: *mut Frame,
+    room: i32,
     wanted: u32,
 ) -> bool {
     unsafe {
         let status = vm.completing(status, origin.add(1), frame);
-        take_results(vm, origin, status, wanted)
+        take_results(vm, origin, status, frame, room, wanted)
     }
 }
 

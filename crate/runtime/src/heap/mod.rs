@@ -15,6 +15,7 @@ mod fuel;
 mod function;
 mod interner;
 mod labels;
+mod lineage;
 mod mark;
 mod object;
 mod page;
@@ -36,6 +37,7 @@ pub use fuel::Fuel;
 pub use function::{Cell, Closure, Native};
 pub use interner::same_bytes;
 pub use labels::{Label, Labels};
+pub use lineage::{Lineage, ONLY_INDEX};
 pub use object::{Gc, Header, Object, flag};
 pub use shape::Shape;
 pub use space::{MAX_SMALL, Run, size_class};
@@ -104,6 +106,8 @@ impl Heap {
             _aliased: std::marker::PhantomPinned,
         };
         heap.intern_event_names()?;
+        let only_index = heap.next_shape(heap.empty_shape(), heap.event_name(Event::Index), false);
+        only_index.filter(|shape| shape.id == ONLY_INDEX).ok_or(OutOfMemory)?;
         heap.schedule_collection();
         Ok(heap)
     }

@@ -126,9 +126,7 @@ impl Vm {
             |(handler, _): (Value, Value)| Comparison::Handler { handler, is_flipped: false };
         if event == Event::Eq {
             let is_equal = self.raw_equals(left, right)?;
-            let asks = !is_equal
-                && left.tag() == right.tag()
-                && matches!(left.tag(), Tag::Table | Tag::Userdata);
+            let asks = !is_equal && Self::may_ask_equality(left, right);
             if !asks {
                 self.observe(|| Sight::Compared(left, right));
             }
@@ -152,6 +150,12 @@ impl Vm {
             true => [b"attempt to compare two ", left, b" values"].concat(),
             false => [b"attempt to compare ", left, b" with ", right].concat(),
         }))
+    }
+
+    /// Whether `==` asks `__eq` about two values that are not the same.
+    #[inline]
+    pub fn may_ask_equality(left: Value, right: Value) -> bool {
+        left.tag() == right.tag() && matches!(left.tag(), Tag::Table | Tag::Userdata)
     }
 
     /// As `Value::raw_equals`, paid for and within the time limit.

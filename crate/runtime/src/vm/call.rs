@@ -202,6 +202,9 @@ impl Vm {
             self.cursor.top = self.frame().base.wrapping_add(code.parameters.into());
             return Next::SafePoint;
         }
+        if self.is_nested_too_far() {
+            return Next::Unwind;
+        }
         code.heat -= 1;
         if code.heat < 0 { self.enter_hot_function(code) } else { Next::Lua }
     }
@@ -263,6 +266,7 @@ impl Vm {
                 let result = self.call_native(native, count, results, link);
                 self.or_fail(result)
             }
+            None if let Some(next) = self.call_compiled(function, count, link) => next,
             _ => {
                 let next = self.call(count, None, link);
                 if next == Next::Raise && callee.as_closure().is_some() {
@@ -352,6 +356,8 @@ impl Vm {
     #[inline(always)]
     pub(super) fn conclude(&mut self, outcome: Outcome) -> Next {
         match outcome {
+            // It may have switched threads, or have a continuation that only the driver runs.
+            Ok(Flow::SUSPENDED) if self.next == Next::Lua && self.tier.is_running() => Next::Unwind,
             Ok(Flow::SUSPENDED) => self.next,
             Ok(flow) => self.finish_native(flow.count()),
             Err(error) => self.fail(error),

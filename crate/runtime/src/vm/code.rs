@@ -157,6 +157,10 @@ impl Code {
         &self.ops
     }
 
+    pub(super) fn ops_mut(&mut self) -> &mut [Op] {
+        &mut self.ops
+    }
+
     #[inline]
     pub fn index_of(&self, op: *const Op) -> usize {
         (op as usize - self.start as usize) / size_of::<Op>()

@@ -9,6 +9,8 @@ use crate::heap::{Allocated, Collection, Event, Value, deadline};
 pub enum Next {
     /// Interpret it.
     Lua,
+    /// The same, once there is no compiled code on the native stack.
+    Unwind,
     /// It is at the start of a function that has become hot.
     Hot,
     /// Fuel ran out. `Cursor::top` is past the slots in use.
@@ -81,6 +83,7 @@ impl Vm {
             next = match next {
                 Next::Lua if self.is_observed => self.step_observed(),
                 Next::Lua => self.interpret::<false>(),
+                Next::Unwind => self.after_unwinding(),
                 Next::Hot => self.ask_tier(None),
                 Next::SafePoint => self.safe_point(),
                 Next::Start => self.start_native(),

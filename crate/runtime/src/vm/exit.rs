@@ -22,6 +22,8 @@ pub struct SideExit {
     pub times_taken: Cell<u32>,
     /// How many times it may be taken before the code is thought wrong, and thrown away.
     pub patience: u32,
+    /// How often guards at its instruction had failed when it was compiled.
+    pub failures: usize,
     pub validity: Validity,
 }
 
@@ -85,6 +87,7 @@ impl Vm {
     #[inline(never)]
     pub(super) unsafe fn complete(&mut self, exit: &SideExit, base: *mut Value, frame: *mut Frame) {
         let origin = base.wrapping_byte_offset(self.tier.moved).wrapping_sub(1);
+        let frame = frame.wrapping_byte_offset(self.tier.frames_moved);
         self.tier.exits = self.tier.exits.wrapping_add(1);
         exit.times_taken.update(|times| times.saturating_add(1));
         let slot = |index: u16| origin.wrapping_add(index.into());
@@ -151,7 +154,9 @@ impl Vm {
     /// Sees to whatever kept the code from starting, so that the next call gets further.
     fn make_way(&mut self, exit: &SideExit, end: *mut Value) {
         let mut code = self.running_code();
-        if !exit.validity.get() && exit.frames[0].pc == 0 {
+        if exit.validity.get() {
+            self.tier.next = Next::Unwind;
+        } else if exit.frames[0].pc == 0 {
             code.entry = None;
         }
         if end > self.cursor.stack_end {
@@ -166,14 +171,18 @@ impl Vm {
         }
     }
 
+    /// A guard is blamed well before it has the code thrown away, so that one new compilation
+    /// mends all that fail about as often.
     fn count_failure(&mut self, exit: &SideExit) {
-        if exit.times_taken.get() < exit.patience || !exit.validity.replace(false) {
-            return;
-        }
         if let Some(&ExitFrame { mut code, pc, .. }) = exit.frames.last()
             && exit.reason == ExitReason::Guard
+            && exit.times_taken.get() == exit.patience.div_ceil(8)
+            && exit.validity.get()
         {
-            code.sites.count_failure(pc as usize);
+            code.note_failures(pc as usize, exit.failures + 1);
+        }
+        if exit.times_taken.get() >= exit.patience {
+            exit.validity.set(false);
         }
     }
 }

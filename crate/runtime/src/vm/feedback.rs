@@ -4,8 +4,8 @@
 #![allow(unsafe_code)]
 
 use super::{Code, CodeRef, Intrinsic, Op, Vm};
-use crate::bytecode::Opcode;
-use crate::heap::{Gc, Heap, Native, Table, Value};
+use crate::bytecode::{Opcode, Operand};
+use crate::heap::{Gc, Heap, Lineage, Native, Value};
 
 /// The bits of [`Op::seen`] for arithmetic and comparisons. Unary operations and numeric loops use
 /// the first two.
@@ -61,7 +61,7 @@ pub struct Receiver {
     pub layout: u32,
     /// Whether the table had a value of its own. If so, its metatable is not recorded.
     pub is_own: bool,
-    pub metatable: Option<Table>,
+    pub metatable: Option<Lineage>,
 }
 
 #[derive(Default)]
@@ -79,13 +79,9 @@ impl Sites {
         self.failures.iter().filter(|&&failed| failed == pc).count()
     }
 
-    pub(super) fn count_failure(&mut self, pc: usize) {
-        self.failures.push(pc);
-    }
-
     pub(super) fn forget_dead(&mut self, ops: &mut [Op]) {
         for receivers in &mut self.receivers {
-            receivers.retain(|it| !it.metatable.is_some_and(|table| Heap::is_dead(table.object())));
+            receivers.retain(|it| !it.metatable.is_some_and(Lineage::is_dead));
         }
         for op in ops.iter_mut().filter(|_| self.has_callees) {
             if op.usual_callee().is_some_and(|code| Heap::is_dead(code.object())) {
@@ -97,6 +93,17 @@ impl Sites {
 }
 
 impl Code {
+    pub(super) fn note_failures(&mut self, pc: usize, count: usize) {
+        if self.sites.failures(pc) < count {
+            self.sites.failures.push(pc);
+        }
+        // Code that is compiled for any table need not go on noting which ones it meets.
+        let op = &mut self.ops_mut()[pc];
+        if count > 1 && op.opcode.operands().k == Operand::Name {
+            op.seen |= access::MEGAMORPHIC;
+        }
+    }
+
     #[inline]
     pub fn receivers(&self, index: usize) -> &[Receiver] {
         let place = self.sites.places.get(index).map_or(0, |&place| usize::from(place));
@@ -129,7 +136,6 @@ impl Vm {
     pub(super) fn note_receiver(&mut self, code: CodeRef, op: &mut Op, receiver: Receiver) {
         if self.tier.is_enabled()
             && op.seen & access::MEGAMORPHIC == 0
-            && !self.tier.is_running()
             && !code.receivers(code.index_of(op)).contains(&receiver)
             && !self.add_receiver(code, op, receiver)
         {
@@ -162,7 +168,7 @@ impl Vm {
     pub(super) fn note_handler_of(&mut self, op: &mut Op, owner: Value) {
         op.seen |= operands::METAMETHOD;
         let receiver =
-            Receiver { layout: 0, is_own: false, metatable: self.heap.metatable_of(owner) };
+            Receiver { layout: 0, is_own: false, metatable: self.heap.metatable_of(owner).map(Lineage::Metatable) };
         let code = self.running_code();
         if self.tier.is_enabled() && !code.receivers(code.index_of(op)).contains(&receiver) {
             self.add_receiver(code, op, receiver);

@@ -5,7 +5,7 @@
 
 use super::feedback::{Receiver, access};
 use super::{CodeRef, Op, Vm};
-use crate::heap::{Allocated, Event, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Value, flag};
+use crate::heap::{Allocated, Event, Lineage, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Value, flag};
 
 /// A longer chain is left to `Vm::look_up`, which spends fuel on it.
 const MAX_QUICK_CHAIN: usize = 16;
@@ -65,7 +65,7 @@ impl Vm {
         self.note_receiver(
             code,
             op,
-            Receiver { layout, is_own: false, metatable: table.metatable },
+            Receiver { layout, is_own: false, metatable: table.metatable.map(Lineage::of) },
         );
     }
 
@@ -90,6 +90,12 @@ impl Vm {
                 Some(metatable)
             }
         };
+        self.inherited_field(metatable, name)
+    }
+
+    /// A field that a table does not have itself.
+    #[inline(always)]
+    pub fn inherited_field(&self, metatable: Option<Table>, name: Str) -> Option<Value> {
         self.inherited(metatable, |table| table.get_name(name))
     }
 

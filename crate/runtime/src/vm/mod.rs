@@ -27,6 +27,7 @@ mod introspect;
 mod loops;
 mod naming;
 mod native;
+mod nested;
 mod observer;
 mod op;
 mod task;

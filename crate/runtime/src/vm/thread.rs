@@ -296,7 +296,7 @@ impl Vm {
         let old_len = thread.stack.len() - MARGIN;
         let len = (old_len * 2).clamp(needed, thread.stack_limit()).max(old_len);
         let moved = thread.resize_stack(&mut self.heap, len);
-        self.tier.stack_moved(thread, moved.map_err(|_| Error::memory_without_retry())?);
+        self.note_move(moved.map_err(|_| Error::memory_without_retry())?, 0);
         self.cursor = thread.cursor;
         Ok(())
     }
@@ -309,7 +309,7 @@ impl Vm {
         Error::runtime(message)
     }
 
-    /// Makes room for `count` more frames. Compiled code must not be running: it holds their addresses.
+    /// Makes room for `count` more frames. They may move.
     #[inline]
     pub fn reserve_frames(&mut self, count: usize) -> Result<()> {
         if self.cursor.frame.wrapping_add(count) < self.cursor.frames_end {
@@ -320,11 +320,11 @@ impl Vm {
 
     #[cold]
     fn grow_frames(&mut self, count: usize) -> Result<()> {
-        debug_assert!(!self.tier.is_running());
         self.save_cursor();
         let mut thread = self.thread;
         let len = (thread.frames.len() * 2).max(self.depth() + count + 1);
         thread.resize_frames(&mut self.heap, len).map_err(|_| Error::memory_without_retry())?;
+        self.note_move(0, (thread.cursor.frame as isize).wrapping_sub(self.cursor.frame as isize));
         self.cursor = thread.cursor;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The door to compiled code, and the calls that compiled code makes.
 //!
-//! Compiled code writes its frames only when it leaves, so nothing may read frames, collect or
-//! interpret while it is on the native stack. Whatever needs to sets a [`Next`] instead; then every
+//! Compiled code writes its frames only when it leaves, so nothing may read them, collect or
+//! compile while it is on the native stack. Whatever needs to sets a [`Next`] instead; then every
 //! compiled function above the driver returns an [`SideExit`], from which its frames are completed.
 #![allow(unsafe_code)]
 
@@ -23,10 +23,10 @@ pub const UNWOUND: i32 = -1;
 /// The frames that a native needs for a call of its own, and its stack use counted as frames.
 pub const NATIVE_ROOM: i32 = 4;
 /// The engine's stack is small, so deep recursion unwinds into heap frames at this depth.
-const MAX_ROOM: usize = 200;
+const MAX_ROOM: i32 = 200;
 const MIN_ROOM: usize = 24;
-/// An interpreted callee makes its compiled callers unwind, so it is compiled that much sooner.
-const UNWINDING_HEAT: i32 = 12;
+/// Calling interpreted code from compiled code is slow, so such a call counts for this many more.
+const CROSSING_HEAT: i32 = 2;
 
 /// What completing a frame costs, as the fuel of the instructions that compiled code must run to
 /// make up for it; how much of a record is kept; and the calls or turns of a rest.
@@ -51,11 +51,14 @@ pub struct TierState {
     /// The calls, and the turns of a loop, after which the tier is first asked.
     pub call_heat: i32,
     pub loop_heat: i32,
-    /// While compiled code is calling a native, the frames that are left for it; otherwise -1.
-    room: i32,
-    /// The thread in which compiled code was entered, and how far its stack has moved since.
+    /// While compiled code is calling the runtime, the frames that are left for it; otherwise -1.
+    pub(super) room: i32,
+    /// The thread in which compiled code was entered, its nesting then, and how far its stack and
+    /// its frames have moved since.
     pub(super) thread: Option<ThreadRef>,
+    pub(super) nesting: i32,
     pub(super) moved: isize,
+    pub(super) frames_moved: isize,
     /// What the driver does once compiled code has unwound.
     pub(super) next: Next,
     /// The fuel that compiled code has spent, less what its exits have cost.
@@ -73,7 +76,9 @@ impl Default for TierState {
             loop_heat: i32::MAX,
             room: -1,
             thread: None,
+            nesting: 0,
             moved: 0,
+            frames_moved: 0,
             next: Next::Lua,
             compiled_work: 0,
             exits: 0,
@@ -97,18 +102,22 @@ impl TierState {
         self.room >= 0
     }
 
-    pub(super) fn stack_moved(&mut self, thread: ThreadRef, distance: isize) {
-        if self.is_running() && self.thread == Some(thread) {
-            self.moved = self.moved.wrapping_add(distance);
-        }
-    }
 }
 
 impl Vm {
+    /// The running thread's stack and frames have moved by these distances.
+    pub(super) fn note_move(&mut self, stack: isize, frames: isize) {
+        if self.tier.is_running() && self.tier.thread == Some(self.thread) {
+            self.tier.moved = self.tier.moved.wrapping_add(stack);
+            self.tier.frames_moved = self.tier.frames_moved.wrapping_add(frames);
+            self.heap.has_invalidated = true;
+        }
+    }
+
     /// Whether the compiled code on the native stack may no longer be right about something.
     #[inline(always)]
-    fn must_unwind(&self) -> bool {
-        self.tier.moved != 0 || self.heap.has_invalidated
+    pub(super) fn must_unwind(&self) -> bool {
+        self.heap.has_invalidated
     }
 
     /// The top frame is about to start a function whose heat has run out.
@@ -117,10 +126,24 @@ impl Vm {
         code.heat = 0;
         match code.entry {
             _ if self.is_observed => Next::Lua,
-            Some(entry) if self.tier.is_running() => self.run_compiled(entry),
             Some(entry) => self.run_on_trial(code, entry, None),
             None => Next::Hot,
         }
+    }
+
+    /// Makes the interpreter's plain call of a function that has compiled code, if nothing is in
+    /// the way.
+    #[inline(always)]
+    pub(super) fn call_compiled(&mut self, origin: *mut Value, count: usize, link: Link) -> Option<Next> {
+        // SAFETY: it is a register.
+        let (code, entry) = self.ready_entry(unsafe { *origin }, self.cursor.top)?;
+        if code.heat > 0 || self.is_observed || self.cursor.frame.wrapping_add(1) >= self.cursor.frames_end {
+            return None;
+        }
+        // SAFETY: the callee's registers fit.
+        let (base, shift) = unsafe { lay_out_arguments(code, origin, count) };
+        self.push_frame(Frame { link, count: shift, results: origin, base, pc: code.start });
+        Some(self.run_on_trial(code, entry, None))
     }
 
     /// The top frame is at the head of a hot loop, or at the start of a hot function.
@@ -128,6 +151,9 @@ impl Vm {
         let mut code = self.running_code();
         if self.is_observed {
             return Next::Lua;
+        }
+        if self.tier.is_running() {
+            return Next::Unwind;
         }
         let Some(mut tier) = self.tier.tier.take() else {
             code.heat = i32::MAX;
@@ -146,10 +172,10 @@ impl Vm {
         entry: CompiledFn,
         back_edge: Option<&mut Op>,
     ) -> Next {
-        let (fuel, exits) = (self.heap.fuel.left, self.tier.exits);
+        let (fuel, exits) = (self.heap.fuel.spent(), self.tier.exits);
         let next = self.run_compiled(entry);
         let (work, exits) =
-            (fuel - self.heap.fuel.left, self.tier.exits.wrapping_sub(exits) as i32);
+            ((self.heap.fuel.spent() - fuel) as i32, self.tier.exits.wrapping_sub(exits) as i32);
         self.tier.compiled_work += i64::from(work - exits * EXIT_COST);
         code.credit = code.credit.saturating_add(work - exits * EXIT_COST).min(MAX_CREDIT);
         if code.credit < -MAX_CREDIT {
@@ -165,15 +191,17 @@ impl Vm {
     /// The frames above the top one that compiled code may use, if it may be entered now.
     #[inline(always)]
     fn room_for_entry(&mut self) -> Option<i32> {
-        if self.tier.is_running() {
-            return Some(self.tier.room).filter(|_| !self.must_unwind());
-        }
-        self.reserve_frames(MIN_ROOM).ok().filter(|()| !self.is_observed)?;
-        (self.tier.thread, self.tier.moved) = (Some(self.thread), 0);
-        self.heap.has_invalidated = false;
+        let most = if self.tier.is_running() {
+            Some(self.tier.room).filter(|_| !self.must_unwind())?
+        } else {
+            self.reserve_frames(MIN_ROOM).ok().filter(|()| !self.is_observed)?;
+            (self.tier.thread, self.tier.nesting) = (Some(self.thread), self.cursor.nesting);
+            (self.tier.moved, self.tier.frames_moved, self.heap.has_invalidated) = (0, 0, false);
+            // Any frame may be a metamethod's, which is counted only when it unwinds.
+            self.nesting_left().min(MAX_ROOM)
+        };
         let free = self.cursor.frames_end as usize - self.cursor.frame as usize;
-        // Any of them may be a metamethod's, which is counted only when it unwinds.
-        Some(((free / size_of::<Frame>() - 1).min(MAX_ROOM) as i32).min(self.nesting_left()))
+        Some(most.min((free / size_of::<Frame>()) as i32 - 1))
     }
 
     /// Runs the top frame in compiled code. Gives a count or [`UNWOUND`].
@@ -192,7 +220,7 @@ impl Vm {
 
     #[inline]
     fn run_compiled(&mut self, entry: CompiledFn) -> Next {
-        let Some(room) = self.room_for_entry() else { return Next::Lua };
+        let Some(room) = self.room_for_entry() else { return Next::Unwind };
         let origin = self.frame().origin();
         match self.enter(entry, room - 1) {
             UNWOUND => self.tier.next,
@@ -229,12 +257,11 @@ impl Vm {
         };
         // SAFETY: the callee's registers fit.
         let (base, shift) = unsafe { lay_out_arguments(code, origin, count) };
-        let link = Link::new(wanted, After::Continue);
+        let (link, thread, depth) = (Link::new(wanted, After::Continue), self.thread, self.depth());
         self.push_frame(Frame { link, count: shift, results: origin, base, pc: code.start });
         let status = self.enter(entry, room - NATIVE_ROOM);
         if status == UNWOUND {
-            self.next = self.tier.next;
-            return None;
+            return self.results_for_native(self.tier.next, thread, depth);
         }
         let count = if wanted == OPEN { status as usize } else { wanted.into() };
         // SAFETY: results that are wanted have slots.
@@ -255,8 +282,16 @@ impl Vm {
             }
             self.tier.room -= NATIVE_ROOM;
         }
-        self.next = self.call_for_native(count, wanted);
+        let next = self.call_for_native(count, wanted);
         self.tier.room = room;
+        self.results_for_native(next, thread, depth)
+    }
+
+    /// The number of results for the native at `depth`, if its callee ends with no help from the
+    /// driver. Otherwise sets `Vm::next`.
+    #[inline(never)]
+    fn results_for_native(&mut self, next: Next, thread: ThreadRef, depth: usize) -> Option<usize> {
+        self.next = self.interpret_nested(next, self.tier.room - NATIVE_ROOM);
         let has_returned =
             self.next == Next::Continue && self.thread == thread && self.depth() == depth;
         self.resumed.ok().filter(|_| has_returned)
@@ -351,40 +386,42 @@ impl Vm {
         frame: *mut Frame,
         room: i32,
     ) -> i32 {
-        let (outer_room, caller) =
-            (std::mem::replace(&mut self.tier.room, room), frame.wrapping_sub(1));
-        (self.cursor.frame, self.cursor.top) = (caller, origin.wrapping_add(1 + count));
+        let outer_room = std::mem::replace(&mut self.tier.room, room);
+        (self.cursor.frame, self.cursor.top) = (frame.wrapping_sub(1), origin.wrapping_add(1 + count));
+        let (thread, depth) = (self.thread, self.depth());
         // `call` places the results by the caller's base, which is written again if it is needed.
         self.frame().base = origin;
         if let Some(closure) = self.top_values(count + 1)[0].as_closure() {
-            closure.code().heat -= UNWINDING_HEAT;
+            closure.code().heat -= CROSSING_HEAT;
         }
         let next = self.call(count, None, Link::new(OPEN, After::Plain));
         self.tier.room = outer_room;
-        let has_returned = next == Next::Lua && self.cursor.frame == caller;
-        if has_returned && self.may_go_on() {
-            return ((self.cursor.top as usize - origin as usize) / size_of::<Value>()) as i32;
-        }
-        self.begin_unwinding(next, caller, has_returned.then_some(origin));
-        UNWOUND
-    }
-
-    /// `returned` is the origin of a callee that has returned all the same. Its results get a frame
-    /// again, so that the driver can deliver them as its caller's exit says.
-    #[cold]
-    fn begin_unwinding(&mut self, next: Next, caller: *mut Frame, returned: Option<*mut Value>) {
-        self.tier.next = next;
-        if let Some(origin) = returned {
-            let results = origin.wrapping_byte_offset(self.tier.moved);
-            let count = ((self.cursor.top as usize - results as usize) / size_of::<Value>()) as u32;
-            let link = Link { flags: NATIVE | HIDDEN, ..Link::new(OPEN, After::Plain) };
-            self.cursor.frame = self.cursor.frame.wrapping_add(1);
-            *self.frame() = Frame { link, count, results, base: results, pc: std::ptr::null_mut() };
-            self.tier.next = Next::Finish;
-        } else if next == Next::Raise && self.cursor.frame == caller {
+        let has_no_frame = self.thread == thread && self.depth() == depth;
+        if next == Next::Raise && has_no_frame {
             // An inlined tail call has overwritten what its caller's instruction would need again.
             self.error = self.error.take().map(Error::without_retry);
         }
+        self.results_for_compiled(next, origin, next == Next::Lua && has_no_frame)
+    }
+
+    /// The number of results from `origin` on, if compiled code may go on with them. If it may not,
+    /// they get a frame again, so that the driver can deliver them as their caller's exit says.
+    #[inline]
+    pub(super) fn results_for_compiled(&mut self, next: Next, origin: *mut Value, has_returned: bool) -> i32 {
+        self.tier.next = next;
+        if !has_returned {
+            return UNWOUND;
+        }
+        let results = origin.wrapping_byte_offset(self.tier.moved);
+        let count = ((self.cursor.top as usize - results as usize) / size_of::<Value>()) as u32;
+        if self.may_go_on() {
+            return count as i32;
+        }
+        let link = Link { flags: NATIVE | HIDDEN, ..Link::new(OPEN, After::Plain) };
+        self.cursor.frame = self.cursor.frame.wrapping_add(1);
+        *self.frame() = Frame { link, count, results, base: results, pc: std::ptr::null_mut() };
+        self.tier.next = Next::Finish;
+        UNWOUND
     }
 
     /// A tail call from compiled code, or `None` if the interpreter has to make it.
@@ -403,7 +440,7 @@ impl Vm {
     ) -> Option<i32> {
         unsafe {
             let Some((code, entry)) = self.ready_entry(*source, origin.add(1 + count)) else {
-                (*source).as_closure()?.code().heat -= UNWINDING_HEAT;
+                (*source).as_closure()?.code().heat -= CROSSING_HEAT;
                 return None;
             };
             move_down(source, origin, count + 1);
