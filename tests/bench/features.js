@@ -1,5 +1,5 @@
-// Each library function and language feature in a loop, against wasmoon:
-// `node tests/bench/features.js [parts of names]`. The slowest come last.
+// Each library function and language feature in a loop, against wasmoon: `npm run bench --
+// features`, or `node tests/bench/features.js [parts of names]`. The slowest come last.
 import { engines } from "./engines.js";
 
 const setUp = `local text, words = "The quick brown fox, 42 times", ("lorem ipsum "):rep(40)
@@ -10,7 +10,17 @@ local function with(event, handler) return setmetatable({}, {[event] = handler})
 local index, newindex, call, add = with("__index", id), with("__newindex", id), with("__call", id), with("__add", id)
 local concat, less, closer = with("__concat", id), with("__lt", id), with("__close", id)
 local named, paired = with("__tostring", function() return "x" end), with("__pairs", function() return next, map end)
-local forever = coroutine.wrap(function() while true do coroutine.yield(1) end end)`;
+local forever = coroutine.wrap(function() while true do coroutine.yield(1) end end)
+local file_of_40_lines = ([[function M.total(items, limit)
+    local sum, seen = 0, { first = true, "a", 1.5 } -- what has been counted
+    for index, item in ipairs(items) do
+      if item.price > limit and not seen[item.name] then sum = sum + item.price * index
+      elseif #item.name == 0 then error(("item %d has no name"):format(index), 2) end
+    end
+    return sum, function() return seen end
+  end
+]]):rep(5)
+local file_of_8000_lines = file_of_40_lines:rep(200)`;
 
 const features = `
   assert(i)  |  pcall(error, "e")  |  xpcall(id, id, i)  |  getmetatable(index)  |  setmetatable({}, map)
@@ -39,7 +49,8 @@ const features = `
   local x = i ^ 1.5  |  local x = i % 7.5  |  local x = i // 3  |  local x = text .. i  |  local x = text < words
   local x = "10" + i  |  local x = {i, i, i}  |  local x = {x = i, y = i}  |  local x = function() return i end
   local x = sparse[10]  |  id(i, i, i)  |  local x = index.a  |  newindex.a = i  |  call(i)  |  local x = add + i
-  local x = concat .. i  |  local x = less < less  |  local x <close> = closer  |  global_name = i`;
+  local x = concat .. i  |  local x = less < less  |  local x <close> = closer  |  global_name = i
+  assert(load(file_of_40_lines))  |  assert(load(file_of_8000_lines))`;
 
 const wanted = process.argv.slice(2);
 const bodies = features
@@ -65,7 +76,8 @@ const [lunette, wasmoon] = [await engines.lunette(), await engines.wasmoon()];
 const rows = [];
 for (const body of bodies) {
   // About 20 ms on wasmoon.
-  const turns = Math.ceil((20 * 5000) / (await time(wasmoon, body, 5000)));
+  const trial = body.includes("8000_lines") ? 3 : 5000;
+  const turns = Math.ceil((20 * trial) / (await time(wasmoon, body, trial)));
   const ratio = (await time(wasmoon, body, turns)) / (await time(lunette, body, turns));
   rows.push({ body, ratio });
 }

@@ -1,6 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { cpus } from "node:os";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { findRealLua, versions } from "../support/command.js";
 import { cases, embeddings } from "./boundary.js";
@@ -9,7 +11,17 @@ import { chromiumHost, measureNative, nodeHost } from "./hosts.js";
 import { libraryFolder, programs } from "./programs.js";
 import { formatRow, formatSummary, heading } from "./report.js";
 
-const usage = `Usage: npm run bench -- [options] [parts of program names, or "boundary"]
+/** Scripts of their own, which run in Node and take none of the options. */
+const surveys = {
+  features: "Single features and compiling, against wasmoon",
+  memory: "Peak memory, against wasmoon",
+  growth: "Jobs at ten times their size",
+  pauses: "Pauses with 200 MB live",
+  lateness: "How late a time limit fires",
+};
+
+const usage = `Usage: npm run bench -- [options] [parts of program names, or sections]
+  sections       boundary, ${Object.keys(surveys).join(", ")}
   --engines a,b  of lunette, interpreter (lunette with jit: false), wasmoon, fengari, native
   --runs n       timed runs after the warm-up (default 5)
   --chromium     run in Chromium instead of Node
@@ -34,8 +46,13 @@ const chosen = programs.filter(
   ({ name }) => positionals.length === 0 || positionals.some((part) => name.includes(part)),
 );
 const hasBoundary = positionals.length === 0 || positionals.includes("boundary");
+const chosenSurveys = Object.keys(surveys).filter((name) =>
+  positionals.length === 0 ? !values.chromium && !values.engines : positionals.includes(name),
+);
 const understood =
-  (chosen.length > 0 || hasBoundary) && runs > 0 && engines.every((name) => known.includes(name));
+  (chosen.length > 0 || hasBoundary || chosenSurveys.length > 0) &&
+  runs > 0 &&
+  engines.every((name) => known.includes(name));
 if (values.help || !understood) {
   console.log(usage);
   process.exit(values.help ? 0 : 1);
@@ -93,6 +110,13 @@ for (const name of embedded.length > 0 ? Object.keys(cases) : []) {
   console.log(formatRow(row, embedded, "warm"));
 }
 await host.close();
+
+for (const name of chosenSurveys) {
+  console.log(`\n${surveys[name]}`);
+  const script = fileURLToPath(new URL(`${name}.js`, import.meta.url));
+  if (spawnSync(process.execPath, [script], { stdio: "inherit" }).status !== 0)
+    process.exitCode = 1;
+}
 
 console.log(["", ...notes].join("\n"));
 if (values.json) writeFileSync(values.json, JSON.stringify({ host: host.name, rows }, null, 2));

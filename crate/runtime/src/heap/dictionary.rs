@@ -298,7 +298,8 @@ impl Table {
     /// empty or not, keeps its position, so a walk or a collection that is under way goes on.
     pub(super) fn dissolve_array(mut self, heap: &mut Heap) -> Allocated<()> {
         let (items, len) = (self.items(), self.end_position());
-        let dictionary = self.new_dictionary(heap, len)?;
+        // With no room to spare, the next new key would bring the array part back.
+        let dictionary = self.new_dictionary(heap, len + len / 2)?;
         deadline::in_pieces(len, 64, |piece| {
             for position in piece {
                 let index = position.wrapping_sub(items.len());
