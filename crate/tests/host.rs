@@ -141,7 +141,11 @@ fn slow_single_operations_spend_fuel_by_their_size() {
 #[test]
 fn emptying_a_table_from_its_start_takes_linear_work() {
     for key in ["i", "-i", "'k' .. i", "i % 2 == 0 and i // 2 or -i"] {
-        for take in ["t[next(t)] = nil", "t[next(t)], t[size + i] = nil, i", "for k in pairs(t) do t[k] = nil break end"] {
+        for take in [
+            "t[next(t)] = nil",
+            "t[next(t)], t[size + i] = nil, i",
+            "for k in pairs(t) do t[k] = nil break end",
+        ] {
             let fuel = |size: usize| {
                 let source = format!(
                     "local t, size = {{}}, {size} for i = 1, size do t[{key}] = i end

@@ -1,6 +1,7 @@
 // Each library function and language feature in a loop, against wasmoon: `npm run bench --
 // features`, or `node tests/bench/features.js [parts of names]`. The slowest come last.
 import { engines } from "./engines.js";
+import { startStopwatch } from "./stopwatch.js";
 
 const setUp = `local text, words = "The quick brown fox, 42 times", ("lorem ipsum "):rep(40)
 local list, map, sparse = {5, 3, 8, 1, 9, 2, 7, 4}, {a = 1, b = 2, c = 3}, {[10] = 1, [1e6] = 2}
@@ -63,9 +64,9 @@ async function time(open, body, turns) {
   let best = Infinity;
   for (let attempt = 0; attempt < 3; attempt++) {
     const lua = await open("5.4");
-    const start = performance.now();
+    const elapsed = startStopwatch();
     const result = await lua.run(`${setUp} for i = 1, ${turns} do ${body} end return "done"`);
-    best = Math.min(best, performance.now() - start);
+    best = Math.min(best, elapsed());
     if (result !== "done") throw new Error(`${body} did not finish`);
     lua.close();
   }

@@ -1,6 +1,7 @@
 // How time and memory grow when a job is ten times as large: `npm run bench -- growth`, or
 // `node tests/bench/growth.js [part of a name]`. Linear is 10, and caches add to that.
 import { createLua } from "lunette";
+import { startStopwatch } from "./stopwatch.js";
 
 const fill = (key) => `local t = {} for i = 1, n do t[${key}] = i end`;
 const eachLine = "f:seek 'set' for _ in f:lines() do end";
@@ -76,9 +77,9 @@ async function measure(job, size) {
   let best = { ms: Infinity };
   for (let attempt = 0; attempt < 3; attempt++) {
     const lua = await createLua({ stdout() {} });
-    const [start, idle] = [performance.now(), lua.memoryUsed];
+    const [elapsed, idle] = [startStopwatch(), lua.memoryUsed];
     await lua.run(`local n = ${size} ${job}`);
-    const ms = performance.now() - start;
+    const ms = elapsed();
     if (ms < best.ms) best = { ms, bytes: lua.memoryUsed - idle };
     lua.close();
     if (ms > 2000) break;

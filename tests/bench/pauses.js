@@ -1,6 +1,7 @@
 // The longest frames of a game that has 200 MB live and keeps replacing it:
 // `npm run bench -- pauses`. A frame's own work takes a fraction of a millisecond.
 import { createLua } from "lunette";
+import { startStopwatch } from "./stopwatch.js";
 
 const FRAMES = 30_000;
 const inList = (value) => [`live[n] = ${value}`, `live[n * 7919 % #live + 1] = ${value}`];
@@ -11,11 +12,6 @@ const heaps = {
   closures: inList("(function(x) return function() return x end end)(n)"),
   "one dictionary": ["live[-n] = { n } size = n", "live[-n], live[size - n] = { n }, nil"],
 };
-
-function cpuTime() {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 for (const [name, [fill, replace]] of Object.entries(heaps)) {
   const lua = await createLua();
@@ -28,10 +24,9 @@ for (const [name, [fill, replace]] of Object.entries(heaps)) {
       for _ = 1, 400 do n = n + 1 ${replace} end
     end`);
   const times = Array.from({ length: FRAMES }, () => {
-    const [start, cpuStart] = [performance.now(), cpuTime()];
+    const elapsed = startStopwatch();
     frame();
-    // The first counts other processes too, and the second other threads.
-    return Math.min(performance.now() - start, cpuTime() - cpuStart);
+    return elapsed();
   }).sort((left, right) => right - left);
   const longest = times.slice(0, 4).map((ms) => ms.toFixed(1));
   console.log(`${name.padEnd(16)}longest of ${FRAMES} frames, in ms: ${longest.join(", ")}`);

@@ -8,15 +8,17 @@ const harness = readFileSync(new URL("harness.lua", import.meta.url), "utf8");
 const BATCH_SIZE = 50;
 
 /** A script that any Lua runs by itself. */
-export function asScript(programs, hot) {
-  const runs = programs.map((body, index) => `run(${index}, ${hot}, [==[\n${render(body)}]==])\n`);
+export function asScript(programs, hot, lines = false) {
+  const runs = programs.map(
+    (body, index) => `run(${index}, ${hot}, [==[\n${render(body)}]==], ${lines})\n`,
+  );
   return harness + runs.join("");
 }
 
 /** Each program's output. A crash is the end of the output of the program that it happened in. */
-async function outputs(runner, programs, hot) {
+async function outputs(runner, programs, hot, lines) {
   const timeoutMs = 10_000 + 1000 * programs.length;
-  const { stdout, failure } = await runner(asScript(programs, hot), { timeoutMs });
+  const { stdout, failure } = await runner(asScript(programs, hot, lines), { timeoutMs });
   const parts = stdout.split(/^#### \d+\n/m).slice(1);
   if (failure !== undefined) parts.push(`${parts.pop() ?? ""}stopped: ${failure}\n`);
   return parts;
@@ -34,11 +36,11 @@ export const defaultHot = (subject) => turns[subject] ?? 1500;
 
 /** Yields { seed, report } for each program; the report is text if the two sides differ. */
 export async function* compare({ reference, subject, version, seed, count, ...options }) {
-  const { hot = defaultHot(subject), reduces = true } = options;
+  const { hot = defaultHot(subject), reduces = true, lines } = options;
   const runners = [reference, subject].map((name) => runnerFor(name, version));
   const runBoth = async (programs) => [
-    await outputs(runners[0], programs, hot),
-    await outputs(runners[1], programs, hot),
+    await outputs(runners[0], programs, hot, lines),
+    await outputs(runners[1], programs, hot, lines),
   ];
   async function mismatch(program) {
     const [[expected], [actual = ""]] = await runBoth([program]);

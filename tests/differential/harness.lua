@@ -31,7 +31,7 @@ local function digest(hash, value)
   return hash
 end
 
-local function run(label, hot, source)
+local function run(label, hot, source, shows_lines)
   local env, lines, hash = copy(_G), 0, 0
   env.HOT, env.math = hot, copy(math)
 
@@ -53,6 +53,11 @@ local function run(label, hot, source)
   print("#### " .. label)
   local chunk, problem = load(source, "=program", "t", env)
   if not chunk then return print("does not compile: " .. problem) end
+  local function on_line(_, line)
+    if debug.getinfo(2, "S").source == "=program" then env.out("line", line) end
+  end
+  if shows_lines then debug.sethook(on_line, "l") end
   local ok, result = pcall(chunk, 1, nil, "three")
+  if shows_lines then debug.sethook() end
   print(ok and "finished" or "raised " .. show(result), lines, hash)
 end

@@ -11,6 +11,7 @@ const usage = `Usage: npm run differential -- [options]
   --seed n          the first program (default 1)
   --count n         how many programs (default 1000)
   --hot n           the turns of a hot loop
+  --lines           also compare what a line hook sees
   --max n           stop after this many differences (default 10)
   --no-reduce       report differences without reducing their programs
   --print           print the first program as a script, and run nothing`;
@@ -26,18 +27,28 @@ const { values } = parseArgs({
     max: text("10"),
     hot: { type: "string" },
     "no-reduce": { type: "boolean" },
+    lines: { type: "boolean" },
     print: { type: "boolean" },
     help: { type: "boolean" },
   },
 });
-const { subject, reference, lua: version } = values;
+const { subject, reference, lua: version, lines } = values;
 const [seed, count] = [Number(values.seed), Number(values.count)];
 const hot = Number(values.hot ?? defaultHot(subject));
 
 async function check() {
   const reduces = !values["no-reduce"];
   let [checked, differences] = [0, 0];
-  for await (const result of compare({ subject, reference, version, seed, count, hot, reduces })) {
+  for await (const result of compare({
+    subject,
+    reference,
+    version,
+    seed,
+    count,
+    hot,
+    reduces,
+    lines,
+  })) {
     if (++checked % 5000 === 0) console.error(`${checked} programs so far`);
     if (!result.report) continue;
     console.log(`Seed ${result.seed} differs:\n${result.report}\n`);
@@ -48,5 +59,5 @@ async function check() {
 }
 
 if (values.help) console.log(usage);
-else if (values.print) console.log(asScript([generate(seed, version)], hot));
+else if (values.print) console.log(asScript([generate(seed, version)], hot, lines));
 else await check();

@@ -45,7 +45,7 @@ export class Services {
   readonly #seed: number | undefined;
   readonly #start = now();
   /** The offset without daylight saving, in the year last asked about. */
-  #standard = { year: NaN, offset: 0 };
+  #standard = { start: 0, end: 0, offset: 0 };
   draws = 0;
 
   constructor({ clock = {}, environ, files, shell, seed }: LuaOptions) {
@@ -83,11 +83,14 @@ export class Services {
 
   zone(epochMs: number): number {
     const offset = this.#offsetAt(epochMs) || 0;
-    date.setTime(epochMs);
-    const year = date.getUTCFullYear();
-    if (year !== this.#standard.year) {
+    if (!(epochMs >= this.#standard.start && epochMs < this.#standard.end)) {
+      const year = new Date(epochMs).getUTCFullYear();
       const offsets = [0, 6].map((month) => this.#offsetAt(Date.UTC(year, month)));
-      this.#standard = { year, offset: Math.min(...offsets) };
+      this.#standard = {
+        start: Date.UTC(year),
+        end: Date.UTC(year + 1),
+        offset: Math.min(...offsets),
+      };
     }
     return 2 * offset + (offset > this.#standard.offset ? 1 : 0);
   }

@@ -89,6 +89,9 @@ const MAX_SPARE_GRAINS: usize = 1 << 15;
 /// Spare blocks may split the room that a block this large needs, so they are merged first.
 const LARGE: usize = 1 << 17;
 
+/// A block that ends this close to the end of memory is likely to be the last.
+const NEAR_END: usize = 1 << 20;
+
 /// The size of a small block, in grains.
 #[inline(always)]
 fn class_of(layout: Layout) -> Option<usize> {
@@ -122,6 +125,19 @@ impl Blocks {
             while let Some(block) = self.take_spare(class) {
                 // SAFETY: it came from dlmalloc, as a block of this class.
                 unsafe { self.dlmalloc.free(block, class * GRAIN - HEADER, GRAIN) };
+            }
+        }
+    }
+
+    /// dlmalloc moves the last block rather than take more memory for it, unless that is already there.
+    fn make_room_after(&mut self, end: usize, extra: usize) {
+        if extra >= LARGE && end_of_memory() - end < extra.min(NEAR_END) {
+            // SAFETY: the block is freed as it was made.
+            unsafe {
+                let block = self.dlmalloc.malloc(extra, GRAIN);
+                if !block.is_null() {
+                    self.dlmalloc.free(block, extra, GRAIN);
+                }
             }
         }
     }
@@ -169,6 +185,10 @@ unsafe impl GlobalAlloc for Global {
             if class_of(wanted).is_none() {
                 let blocks = &mut *self.0.get();
                 blocks.make_room_for(size);
+                blocks.make_room_after(
+                    pointer as usize + layout.size(),
+                    size.saturating_sub(layout.size()),
+                );
                 return blocks.dlmalloc.realloc(pointer, layout.size(), layout.align(), size);
             }
             let moved = self.alloc(wanted);

@@ -72,6 +72,7 @@ pub(super) struct Collector {
     pub is_unseen: bool,
     survivors: usize,
     major_survivors: usize,
+    bytes_before_major: usize,
     allocated_since_major: usize,
     /// The size of the stacks that the last collection traversed.
     pub stack_work: usize,
@@ -161,6 +162,7 @@ impl Heap {
         collector.touched.clear();
         collector.weak.clear();
         collector.marked_pins = 0;
+        collector.bytes_before_major = self.space.bytes;
         collector.is_marking = true;
         self.mark_roots();
     }
@@ -253,13 +255,16 @@ impl Heap {
         }
         let is_major = is_major || has_swept_strings;
         let allocated = self.space.bytes.saturating_sub(self.collector.survivors);
+        let meanwhile = self.space.bytes.saturating_sub(self.collector.bytes_before_major);
         self.space.sweep(is_major);
         self.fuel.spend(work / 16);
 
         let collector = &mut self.collector;
         collector.survivors = self.space.bytes;
         if is_major {
-            collector.major_survivors = collector.survivors;
+            // Much of what was made during the collection has survived it, dead or not.
+            collector.major_survivors =
+                collector.survivors - meanwhile.min(collector.survivors / 3);
             (collector.allocated_since_major, collector.minors) = (0, 0);
         } else {
             collector.allocated_since_major =

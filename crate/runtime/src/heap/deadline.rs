@@ -90,8 +90,8 @@ pub fn copy_slice(source: &[u8], target: &mut [u8]) -> Allocated<()> {
     unsafe { copy(source.as_ptr(), target[..source.len()].as_mut_ptr(), source.len()) }
 }
 
-/// Whether a block of this size may be left to `realloc`, which can save a copy but cannot stop.
-fn allows_moving(size: usize) -> bool {
+/// Whether a block of this size may be worked on in place, which saves memory but cannot stop.
+pub(super) fn allows_blocking(size: usize) -> bool {
     size <= PIECE || time_left() * BYTES_PER_MS > size as f64
 }
 
@@ -101,7 +101,7 @@ fn allows_moving(size: usize) -> bool {
 /// As for that.
 pub(super) unsafe fn grow(block: *mut u8, old: Layout, size: usize) -> *mut u8 {
     unsafe {
-        if allows_moving(old.size()) {
+        if allows_blocking(old.size()) {
             return realloc(block, old, size);
         }
         let new = Layout::from_size_align_unchecked(size, old.align());
@@ -119,7 +119,7 @@ pub(super) unsafe fn grow(block: *mut u8, old: Layout, size: usize) -> *mut u8 {
 
 /// As `try_reserve_exact`, for a whole capacity.
 pub fn reserve(bytes: &mut Vec<u8>, capacity: usize) -> Allocated<()> {
-    if !allows_moving(bytes.capacity()) {
+    if !allows_blocking(bytes.capacity()) {
         let mut moved = Vec::new();
         reserve(&mut moved, capacity)?;
         in_pieces(bytes.len(), 1, |piece| moved.extend_from_slice(&bytes[piece]))?;

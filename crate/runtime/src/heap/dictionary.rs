@@ -4,6 +4,7 @@
 //! walk survives clearing fields, and a cache may remember an entry's offset.
 
 use super::array::KeyCensus;
+use super::space::MAX_SMALL;
 use super::{Allocated, Heap, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Value, deadline};
 
 /// Set in the key tag of a cleared entry whose key may have been freed. Only `next` matches it.
@@ -31,6 +32,11 @@ struct Prefix {
 
 #[derive(Clone, Copy)]
 pub(super) struct Dictionary(*mut Entry);
+
+fn block_size(capacity: usize) -> Allocated<usize> {
+    let fits = capacity <= i32::MAX as usize / BYTES_PER_ENTRY;
+    fits.then(|| size_of::<Prefix>() + capacity * BYTES_PER_ENTRY).ok_or(OutOfMemory)
+}
 
 impl Entry {
     /// Only for an entry that is not dead, as one whose value is not nil never is.
@@ -259,18 +265,40 @@ impl Table {
     /// Moves the fields to a new dictionary, which must have room for them.
     pub(super) fn rebuild_dictionary(self, heap: &mut Heap, capacity: usize) -> Allocated<()> {
         heap.before_reordering(self)?;
+        if self.shape.is_none() {
+            let (old, size) = (self.dictionary().prefix().capacity as usize, block_size(capacity)?);
+            if old <= capacity && block_size(old)? > MAX_SMALL && deadline::allows_blocking(size) {
+                return self.rebuild_in_place(heap, capacity, size);
+            }
+        }
         let dictionary = self.new_dictionary(heap, capacity)?;
         self.for_each_field(|key, slot| dictionary.push(key, slot.get(), slot.watched))?;
         self.adopt(heap, dictionary);
         Ok(())
     }
 
+    fn rebuild_in_place(mut self, heap: &mut Heap, capacity: usize, size: usize) -> Allocated<()> {
+        // SAFETY: the block is large, and this table's alone. An entry moves only towards the start.
+        unsafe {
+            let block = heap.grow_large(self.dictionary().block().0 as *mut u8, size)?;
+            (self.layout, self.fields) = (NO_LAYOUT, block.add(size_of::<Prefix>()).cast());
+            let dictionary = self.dictionary();
+            let prefix = dictionary.prefix();
+            let used = std::mem::take(&mut prefix.used) as usize;
+            (prefix.capacity, prefix.first) = (capacity as u32, 0);
+            dictionary.0.add(capacity).cast::<u32>().write_bytes(0, capacity * BUCKETS_PER_ENTRY);
+            for entry in (0..used).map(|index| dictionary.0.add(index).read()) {
+                if entry.is_live() {
+                    dictionary.push(entry.key(), entry.slot.get(), entry.slot.watched);
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn new_dictionary(self, heap: &mut Heap, capacity: usize) -> Allocated<Dictionary> {
         let capacity = capacity.max(MIN_CAPACITY);
-        if capacity > i32::MAX as usize / BYTES_PER_ENTRY {
-            return Err(OutOfMemory);
-        }
-        let block = heap.allocate_part(self, size_of::<Prefix>() + capacity * BYTES_PER_ENTRY)?;
+        let block = heap.allocate_part(self, block_size(capacity)?)?;
         let prefix = Prefix { capacity: capacity as u32, used: 0, first: 0, seed: heap.seed };
         // SAFETY: the block has room for the prefix, the entries and the buckets.
         unsafe {

@@ -4,7 +4,7 @@ use super::frame_flag::{HIDDEN, TAIL};
 use super::naming::{event_of, register_name, short_source};
 use super::{Frame, ThreadRef, Vm};
 use crate::bytecode::Opcode;
-use crate::heap::{Closure, Gc, Value};
+use crate::heap::{Allocated, Closure, Gc, Str, Value};
 
 /// One call of a thread. It is good until that thread runs again.
 #[derive(Clone, Copy)]
@@ -134,15 +134,15 @@ impl Activation {
     }
 
     /// The name and the slot of a local as `debug.getlocal` numbers them: negative for varargs.
-    fn find_local(self, number: i64) -> Option<(Vec<u8>, *mut Value)> {
+    fn find_local(self, vm: &mut Vm, number: i64) -> Option<(Allocated<Str>, *mut Value)> {
         let frame = self.frame();
         if number < 0 {
             let slot = frame.varargs().get_mut(usize::try_from(-(number + 1)).ok()?)?;
-            return Some((b"(vararg)".to_vec(), slot));
+            return Some((vm.string("(vararg)"), slot));
         }
         let index = usize::try_from(number - 1).ok()?;
         let (name, register) = match frame.closure() {
-            None => (b"(C temporary)".to_vec(), index),
+            None => (vm.string("(C temporary)"), index),
             Some(closure) => {
                 let code = closure.code();
                 let pc = code.index_of(frame.pc).saturating_sub(1) as u32;
@@ -155,8 +155,8 @@ impl Activation {
                     passed > index
                 });
                 match found {
-                    Some(local) => (local.name.as_bytes().to_vec(), local.register.into()),
-                    None => (b"(temporary)".to_vec(), first_free.checked_add(index - passed)?),
+                    Some(local) => (vm.string(local.name.as_bytes()), local.register.into()),
+                    None => (vm.string("(temporary)"), first_free.checked_add(index - passed)?),
                 }
             }
         };
@@ -166,15 +166,15 @@ impl Activation {
         (register < len).then(|| (name, frame.base.wrapping_add(register)))
     }
 
-    pub fn local(self, number: i64) -> Option<(Vec<u8>, Value)> {
-        let (name, slot) = self.find_local(number)?;
+    pub fn local(self, vm: &mut Vm, number: i64) -> Option<(Allocated<Str>, Value)> {
+        let (name, slot) = self.find_local(vm, number)?;
         let value = self.thread.value_at(slot);
         Some((name, value.as_cell().map_or(value, |cell| cell.get())))
     }
 
     /// Gives the local's name. A native's slots keep its data alive, so they are left as they are.
-    pub fn set_local(mut self, vm: &mut Vm, number: i64, value: Value) -> Option<Vec<u8>> {
-        let (name, slot) = self.find_local(number)?;
+    pub fn set_local(mut self, vm: &mut Vm, number: i64, value: Value) -> Option<Allocated<Str>> {
+        let (name, slot) = self.find_local(vm, number)?;
         if let Some(cell) = self.thread.value_at(slot).as_cell() {
             cell.set(&mut vm.heap, value);
         } else if self.closure().is_some() {

@@ -21,8 +21,8 @@ pub fn getlocal(mut call: Call) -> Outcome {
         let name = parameters.zip(1..).find(|&(_, position)| position == number);
         return call.ret(name.map(|(local, _)| call.string(&*local.name)).transpose()?);
     }
-    match activation_argument(call)?.local(number) {
-        Some((name, value)) => call.ret_all(&[call.string(name)?.into(), value]),
+    match activation_argument(call)?.local(&mut call, number) {
+        Some((name, value)) => call.ret_pair([name?.into(), value]),
         None => call.ret(Value::NIL),
     }
 }
@@ -32,7 +32,7 @@ pub fn setlocal(mut call: Call) -> Outcome {
     let (_, number) = (call.integer(first)?, call.integer(first + 1)?);
     let (activation, value) = (activation_argument(call)?, call.any(first + 2)?);
     let name = activation.set_local(&mut call, number, value);
-    call.ret(name.map(|name| call.string(name)).transpose()?)
+    call.ret(name.transpose()?)
 }
 
 /// The function of an argument, and the index of the upvalue that the next one numbers, if it has it.
