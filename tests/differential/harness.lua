@@ -31,6 +31,22 @@ local function digest(hash, value)
   return hash
 end
 
+-- The lines where only one of the two may have an instruction: see docs/compatibility.md.
+local function is_idle(text)
+  return text:find("%f[%a]end%f[%A]") or text:find("^%s*[:;]") or text:find("^%s*(%w+) = %(*%1%)*$")
+end
+
+local function line_hook(source, out)
+  local texts, last = {}, nil
+  for text in source:gmatch("[^\n]*") do texts[#texts + 1] = text end
+  return function(_, line)
+    if debug.getinfo(2, "S").source == "=program" and line ~= last and not is_idle(texts[line]) then
+      last = line
+      out("line", line)
+    end
+  end
+end
+
 local function run(label, hot, source, shows_lines)
   local env, lines, hash = copy(_G), 0, 0
   env.HOT, env.math = hot, copy(math)
@@ -53,10 +69,7 @@ local function run(label, hot, source, shows_lines)
   print("#### " .. label)
   local chunk, problem = load(source, "=program", "t", env)
   if not chunk then return print("does not compile: " .. problem) end
-  local function on_line(_, line)
-    if debug.getinfo(2, "S").source == "=program" then env.out("line", line) end
-  end
-  if shows_lines then debug.sethook(on_line, "l") end
+  if shows_lines then debug.sethook(line_hook(source, env.out), "l") end
   local ok, result = pcall(chunk, 1, nil, "three")
   if shows_lines then debug.sethook() end
   print(ok and "finished" or "raised " .. show(result), lines, hash)
