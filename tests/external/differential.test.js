@@ -9,4 +9,9 @@ describe.each(versions)("generated programs under %s", (version) => {
     const options = { reference: "real", subject, version, seed: 1001, count: 500 };
     expect(await findDifferences(options)).toEqual([]);
   });
+
+  test("a line hook sees the same statements as in real Lua", async () => {
+    const options = { reference: "real", subject: "interpreter", version, count: 300, hot: 3 };
+    expect(await findDifferences({ ...options, lines: true })).toEqual([]);
+  });
 });

@@ -31,10 +31,9 @@ impl Generator<'_> {
         match (condition.kind, branch.keeps) {
             (ExprKind::Logical { stops_at, .. }, _) => self.logical_branch(id, stops_at, branch)?,
             (ExprKind::Literal(literal), _) if literal.is_truthy() != branch.when => {}
-            (ExprKind::Literal(_), keeps) => {
-                if let Some(register) = keeps {
-                    self.evaluate(id, register)?;
-                }
+            // `if false` is left to be tested: jumps are aimed past a jump, which hides its line.
+            (ExprKind::Literal(_), Some(register)) => {
+                self.evaluate(id, register)?;
                 self.locate(branch.line, condition.span);
                 self.emit_jump(Opcode::Jump, 0, branch.to);
             }
