@@ -60,7 +60,7 @@ const OPERATIONS: &[(&str, &str)] = &[
     ("x = rawequal(text, same)", "x"),
     ("x = text <= same", "x and text < same .. 'a' and text > same:sub(1, -2) .. 'b'"),
     ("x = { [text] = 1 }", "x[same] == 1"),
-    ("x = { os.getenv(text) }", "#x == 0"),
+    ("x = text:find(same)", "x == 1"),
     ("x = { pcall(error, text) }", "x[2] == text"),
     ("file:write(text, text)", "file:seek('set', file:seek() - size) and file:read 'a' == text"),
     ("x = table.create(count)", "next(x) == nil"),

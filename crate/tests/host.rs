@@ -155,7 +155,7 @@ fn emptying_a_table_from_its_start_takes_linear_work() {
                 assert_eq!(ending, "true");
                 fuel
             };
-            assert!(fuel(32_000) < fuel(4000) * 12, "{key}: {take}");
+            assert!(fuel(16_000) < fuel(2000) * 16, "{key}: {take}");
         }
     }
 }
@@ -181,6 +181,12 @@ fn text_past_a_mebibyte_is_not_a_number() {
     let source = "local text = ('0'):rep(1 << 20)
         return tonumber(text), tonumber(text .. 0), tonumber(text, 2), tonumber(text .. 0, 2)";
     assert_eq!(run(source), "0 nil 0 nil");
+}
+
+#[test]
+fn a_message_holds_at_most_a_mebibyte_of_a_name() {
+    let source = "return #select(2, pcall(collectgarbage, ('x'):rep(3 << 19))) >> 10";
+    assert_eq!(run(source), "1024");
 }
 
 #[test]

@@ -80,6 +80,18 @@ test("the time limit stops the compiler, and the script learns nothing of it", a
   expect(lua.load(huge.slice(0, 6e5))()).toBeUndefined();
 });
 
+test.each(["print", "io.write"])("%s can be stopped within one string", async (write) => {
+  const source = `${write}("x" .. ("é"):rep(4e6), "\\n")`;
+  const [whole, stopped] = [await open(), await open()];
+  await whole.run(source);
+  expect(whole.printed.trimEnd() === `x${"é".repeat(4e6)}`).toBe(true);
+  expect((await failure(() => stopped.run(source, { instructions: 2.5e6 }))).kind).toBe(
+    "instructions",
+  );
+  expect(stopped.printed.length).toBeGreaterThan(0);
+  expect(stopped.printed.length).toBeLessThan(4e6);
+});
+
 test("an aborted signal starts nothing, and its reason is the cause", async () => {
   const lua = await open();
   const error = await failure(() => lua.run("x = 1", { signal: AbortSignal.abort("why") }));

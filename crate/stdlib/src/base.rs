@@ -1,5 +1,6 @@
 //! The basic functions.
 
+use super::paced::MAX_WRITE;
 use super::tostring::{plain_text, to_text, tostring};
 use super::{garbage, loading};
 use crate::Version;
@@ -198,9 +199,12 @@ async fn print_in_parts(mut call: Call) -> Outcome {
         if number > 1 {
             call.write_stdout(b"\t");
         }
-        call.write_stdout(text.bytes());
-        call.heap.fuel.spend(text.len());
-        call.breathe().await;
+        call.set_slot(number, text);
+        for piece in text.bytes().chunks(MAX_WRITE) {
+            call.write_stdout(piece);
+            call.heap.fuel.spend(piece.len());
+            call.breathe().await;
+        }
     }
     call.write_stdout(b"\n");
     call.ret_none()

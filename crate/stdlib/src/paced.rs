@@ -6,6 +6,9 @@ use crate::vm::{Call, Error, Flow, Outcome, Protection, Result};
 /// How many bytes a loop may look at in one step.
 pub const STRIDE: usize = 1 << 14;
 
+/// How much output the host gets at once. It may take long over each byte.
+pub const MAX_WRITE: usize = 1 << 18;
+
 /// Why a loop has stopped. Unless it is done, it runs again after what it asks for.
 pub enum Step {
     Done(Flow),

@@ -1,12 +1,15 @@
 //! Checking a native's arguments, with real Lua's messages. Arguments are numbered from 1.
 
 use super::{Call, Error, Result, ThreadRef};
-use crate::heap::{Str, Table, Tag, Value, deadline};
+use crate::heap::{Str, Table, Tag, Value};
 use crate::number::{self, Number};
 
-/// A string up to its first zero byte.
+/// Names and options are copied into messages, where neither time nor memory is limited.
+const MAX_C_STRING: usize = 1 << 20;
+
+/// A string up to its first zero byte, or as much as any name can need.
 pub fn c_string(bytes: &[u8]) -> &[u8] {
-    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
+    bytes[..bytes.len().min(MAX_C_STRING)].split(|&byte| byte == 0).next().unwrap_or_default()
 }
 
 impl Call {
@@ -105,11 +108,7 @@ impl Call {
     pub fn c_bytes(mut self, number: usize) -> Result<&'static [u8]> {
         let bytes = self.bytes(number)?;
         self.heap.fuel.spend(bytes.len() / 4);
-        let mut len = 0;
-        deadline::in_pieces(bytes.len(), 1, |piece| {
-            len += if len == piece.start { c_string(&bytes[piece]).len() } else { 0 };
-        })?;
-        Ok(&bytes[..len])
+        Ok(c_string(bytes))
     }
 
     #[inline]

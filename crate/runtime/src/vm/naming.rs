@@ -4,7 +4,7 @@ use super::error::Fault;
 use super::{Activation, Error, LOADED_KEY, Vm, c_string};
 use crate::Version;
 use crate::bytecode::{NameKind, Opcode, Operand, Prototype};
-use crate::heap::{Event, Str, Tag, Value};
+use crate::heap::{Event, Tag, Value};
 
 /// Real Lua's buffer for a chunk's name, less its terminator.
 const MAX_SHORT_SOURCE: usize = 59;
@@ -65,7 +65,10 @@ fn parenthesized(kind: &str, name: &[u8]) -> Vec<u8> {
 impl Vm {
     /// The `__name` of the value's metatable.
     pub fn declared_type_name<'a>(&self, value: Value) -> Option<&'a [u8]> {
-        self.heap.metamethod(value, Event::Name).as_string().map(Str::bytes)
+        self.heap
+            .metamethod(value, Event::Name)
+            .as_string()
+            .map(|name| super::c_string(name.bytes()))
     }
 
     /// A type as operators' errors give it.

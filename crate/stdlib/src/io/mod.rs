@@ -18,6 +18,7 @@ use super::{c_string, library_of};
 use crate::Version;
 use crate::heap::{Allocated, OutOfMemory, Str, Table, Value};
 use crate::number::{self, NumberText};
+use crate::paced::{MAX_WRITE, Step, done, paced};
 use crate::vm::{Builtin, Call, Errno, Error, File, OpenMode, Outcome, Result, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
@@ -267,33 +268,43 @@ fn flush(mut call: Call, handle: Handle) -> Outcome {
 }
 
 /// Writes the arguments from `first` on.
-fn write(mut call: Call, (file, handle): (Value, Handle), first: usize) -> Outcome {
-    let mut written = 0;
-    for number in first..=call.count() {
-        let numeral = call.arg(number).as_number().map(|it| number::format(it, call.version()));
-        let bytes = match numeral.as_ref().map(NumberText::as_bytes) {
-            // Lua 5.4 writes a whole float as C does.
-            Some([whole @ .., b'.', b'0']) if call.version() == Version::Lua54 => whole,
-            Some(numeral) => numeral,
-            None => call.bytes(number)?,
-        };
-        call.heap.fuel.spend(bytes.len() / 4);
-        let result = handle.borrow_mut().write(&mut call, bytes);
-        handle::charge_for_files(call)?;
-        match result {
-            Ok(()) => written += bytes.len(),
-            Err(Errno::ENOMEM) if written == 0 => return Err(OutOfMemory.into()),
-            Err(errno) if call.version() == Version::Lua54 => {
-                return ret_failure(call, errno, None);
+fn write(call: Call, (file, handle): (Value, Handle), mut number: usize) -> Outcome {
+    let (mut written, mut offset) = (0, 0);
+    let is_file = matches!(handle.borrow().device, Device::File(_));
+    paced(call, move |mut call| {
+        while number <= call.count() {
+            let numeral = call.arg(number).as_number().map(|it| number::format(it, call.version()));
+            let bytes = match numeral.as_ref().map(NumberText::as_bytes) {
+                // Lua 5.4 writes a whole float as C does.
+                Some([whole @ .., b'.', b'0']) if call.version() == Version::Lua54 => whole,
+                Some(numeral) => numeral,
+                None => &call.bytes(number)?[offset..],
+            };
+            let piece = if is_file { bytes } else { &bytes[..bytes.len().min(MAX_WRITE)] };
+            call.heap.fuel.spend(piece.len() / 4);
+            let result = handle.borrow_mut().write(&mut call, piece);
+            handle::charge_for_files(call)?;
+            match result {
+                Ok(()) => written += piece.len(),
+                Err(Errno::ENOMEM) if written == 0 => return Err(OutOfMemory.into()),
+                Err(errno) if call.version() == Version::Lua54 => {
+                    return done(ret_failure(call, errno, None));
+                }
+                Err(errno) => {
+                    ret_failure(call, errno, None)?;
+                    call.push(written)?;
+                    return done(call.ret_top(4));
+                }
             }
-            Err(errno) => {
-                ret_failure(call, errno, None)?;
-                call.push(written)?;
-                return call.ret_top(4);
+            if piece.len() < bytes.len() {
+                offset += piece.len();
+                // The default output may be replaced during the pause.
+                return call.push(file).map(|()| Step::Breathe);
             }
+            (number, offset) = (number + 1, 0);
         }
-    }
-    call.ret(file)
+        done(call.ret(file))
+    })
 }
 
 fn seek(call: Call) -> Outcome {

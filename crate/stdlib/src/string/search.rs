@@ -3,7 +3,7 @@
 use super::pattern::{Matcher, NOWHERE, PLAIN, Pattern, Progress, split_anchor};
 use super::words::{common_prefix, find_byte};
 use super::{BYTES_PER_FUEL, start_offset};
-use crate::heap::Value;
+use crate::heap::{Value, deadline};
 use crate::paced::{STRIDE, Step, done, paced};
 use crate::vm::{Call, Outcome, Result};
 
@@ -40,11 +40,20 @@ pub fn first_match(call: Call) -> Outcome {
 
 #[inline(always)]
 fn is_plain(call: Call, text: &[u8]) -> bool {
-    let len = PLAIN.span(text);
+    let (first, rest) = text.split_at(text.len().min(STRIDE));
+    let len = PLAIN.span(first);
     if len > 0 {
         call.spend(len);
     }
-    len == text.len()
+    len == first.len() && (rest.is_empty() || is_plain_throughout(call, rest))
+}
+
+/// Says no at the time limit, which the error that a huge pattern then raises reports.
+#[cold]
+fn is_plain_throughout(call: Call, text: &[u8]) -> bool {
+    call.spend(text.len());
+    text.chunks(STRIDE)
+        .all(|part| PLAIN.span(part) == part.len() && deadline::spend(STRIDE).is_ok())
 }
 
 // Calls are dear in WebAssembly, so a search that ends at once makes as few as it can.
