@@ -1,5 +1,7 @@
 // Where a measurement runs. Each one gets a new process, so that engines share no compiled code.
 import { fork } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { root } from "../../web/build/run.js";
 import { findRealLua, runCommand } from "../support/command.js";
 import { sample } from "./measure.js";
@@ -20,6 +22,20 @@ export function nodeHost() {
   return { name: `Node ${process.versions.node}`, measure, close() {} };
 }
 
+const CACHE = "node_modules/.vite-bench";
+
+/** Vite would append source maps, several times the size of what a site really serves. */
+const enginesAsBundled = {
+  name: "engines-as-bundled",
+  configureServer({ middlewares }) {
+    middlewares.use(`/${CACHE}/deps`, (request, response, next) => {
+      const file = join(root, CACHE, "deps", basename(request.url.split("?")[0]));
+      if (!existsSync(file)) return next();
+      response.setHeader("Content-Type", "text/javascript").end(readFileSync(file));
+    });
+  },
+};
+
 export async function chromiumHost() {
   const { createServer } = await import("vite");
   const { launchChromium } = await import("../../web/build/chromium.js");
@@ -27,11 +43,13 @@ export async function chromiumHost() {
     configFile: false,
     root,
     logLevel: "error",
-    cacheDir: "node_modules/.vite-bench",
+    cacheDir: CACHE,
+    plugins: [enginesAsBundled],
     server: { port: 0, watch: null, hmr: false },
     optimizeDeps: {
       noDiscovery: true,
-      include: ["wasmoon", "fengari"],
+      include: ["lunette", "wasmoon", "fengari"],
+      force: true,
       rolldownOptions: { transform: { define: { "process.env.FENGARICONF": "undefined" } } },
     },
   });

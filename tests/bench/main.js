@@ -105,7 +105,13 @@ const embedded = hasBoundary ? engines.filter((engine) => engine in embeddings) 
 if (embedded.length > 0) console.log(heading("Between JS and Lua", embedded));
 for (const name of embedded.length > 0 ? Object.keys(cases) : []) {
   const row = { program: { name, group: "boundary" }, times: {} };
-  for (const engine of embedded) row.times[engine] = await timeOf(engine, row.program);
+  // A process gives only one cold time, so that takes the fastest of several processes.
+  for (let round = 0; round < (cases[name].isCold ? runs : 1); round++) {
+    for (const engine of embedded) {
+      const time = await timeOf(engine, row.program);
+      if (!(row.times[engine]?.warm < time.warm)) row.times[engine] = time;
+    }
+  }
   rows.push(row);
   console.log(formatRow(row, embedded, "warm"));
 }

@@ -15,13 +15,27 @@ const besideTheCode = `export const defaultWasm = async () =>
 
 // Everywhere else the wasm is part of the code: not every bundler copies assets, and a content
 // security policy may forbid fetching one. Compressing it first makes up for base64 on the wire.
-const embedded = `export async function defaultWasm() {
-  const { default: text } = await import("virtual:wasm");
+// Each millisecond here is a page's wait: a loop over the bytes takes ten, and so does a Response.
+const embedded = `const fromBase64 = (text) => {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).arrayBuffer();
+  return bytes;
+};
+
+export async function defaultWasm() {
+  const { default: text, size } = await import("virtual:wasm");
+  const { readable, writable } = new DecompressionStream("gzip");
+  const [reader, writer] = [readable.getReader(), writable.getWriter()];
+  writer.write(Uint8Array.fromBase64?.(text) ?? fromBase64(text));
+  writer.close();
+  const wasm = new Uint8Array(size);
+  for (let filled = 0; filled < size; ) {
+    const { value } = await reader.read();
+    wasm.set(value, filled);
+    filled += value.length;
+  }
+  return wasm;
 }`;
 
 /**
@@ -38,7 +52,9 @@ function bundle(entry, wasmSource, sharedChunk) {
     load(id) {
       if (id.endsWith("/web/lib/wasm-source.ts")) return wasmSource;
       if (id !== "\0wasm") return undefined;
-      return `export default "${gzipSync(readFileSync(wasm), { level: 9 }).toString("base64")}";`;
+      const bytes = readFileSync(wasm);
+      const text = gzipSync(bytes, { level: 9 }).toString("base64");
+      return `export const size = ${bytes.length}; export default "${text}";`;
     },
   };
   return build({

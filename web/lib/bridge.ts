@@ -8,7 +8,7 @@ import { Handles } from "./handles.ts";
 import { HostValues } from "./host-values.ts";
 import { memoryError, timeoutError } from "./limits.ts";
 import { Output } from "./output.ts";
-import { MAX_KEPT, Refusal, Reply } from "./protocol.ts";
+import { MAX_KEPT, Refusal, Reply, ReplyFlag } from "./protocol.ts";
 import type { Run } from "./run.ts";
 import type { Runtime } from "./runtime.ts";
 import { Services } from "./services.ts";
@@ -46,7 +46,7 @@ export class Bridge {
 
   #state: State | undefined;
   /** A getter that is being converted may use the state too, and then needs another. */
-  readonly #encoders: Encoder[] = [];
+  #idleEncoder: Encoder | undefined;
   #encoding = 0;
   #input = 0;
   #inputSize = 0;
@@ -108,7 +108,8 @@ export class Bridge {
     exposures: Exposures | undefined,
     call: (state: State) => number,
   ): number {
-    const encoder = this.#encoders.pop() ?? new Encoder(this);
+    const encoder = this.#idleEncoder ?? new Encoder(this);
+    this.#idleEncoder = undefined;
     this.#encoding++;
     this.decoder.kind = Reply.values;
     try {
@@ -125,7 +126,7 @@ export class Bridge {
       }
       this.#encoding--;
       encoder.reset();
-      this.#encoders.push(encoder);
+      this.#idleEncoder = encoder;
     }
   }
 
@@ -170,8 +171,9 @@ export class Bridge {
 
   /** Drops the host values that Lua has. Call it once a reply has been read. */
   forgetUnused(): void {
+    if (!(this.decoder.flags & ReplyFlag.hasUnused)) return;
     // A message that is still being written may name one of them.
-    if (!this.decoder.hasUnused || this.#encoding > 0 || this.isRewindable) return;
+    if (this.#encoding > 0 || this.isRewindable) return;
     const state = this.checkedState;
     for (let number = state.takeUnused(); number !== undefined; number = state.takeUnused()) {
       this.hostValues.remove(number);
@@ -211,8 +213,9 @@ export class Bridge {
       runtime.bytes.set(bytes.subarray(0, length), this.#input);
       return;
     }
+    const [target, input] = [runtime.view, this.#input];
     for (let offset = 0; offset < length; offset += 4) {
-      runtime.view.setInt32(this.#input + offset, view.getInt32(offset, true), true);
+      target.setInt32(input + offset, view.getInt32(offset, true), true);
     }
   }
 }

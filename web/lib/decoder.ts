@@ -27,7 +27,7 @@ type Members = Record<string, unknown>;
 export class Decoder {
   /** These three are the reply's header. */
   kind = 0;
-  hasUnused = false;
+  flags = 0;
   number = 0;
   /** The exposed objects in the last list. */
   exposures: Map<object, Exposed> | undefined;
@@ -51,10 +51,11 @@ export class Decoder {
   /** Gives the kind of the reply. */
   open(address: number): number {
     this.#runtime.refresh();
-    this.#position = address;
-    this.kind = this.byte();
-    this.hasUnused = this.byte() !== 0;
-    this.number = this.u32();
+    const { bytes, view } = this.#runtime;
+    this.kind = bytes[address] as number;
+    this.flags = bytes[address + 1] as number;
+    this.number = view.getUint32(address + 2, true);
+    this.#position = address + 6;
     return this.kind;
   }
 

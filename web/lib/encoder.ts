@@ -197,8 +197,9 @@ export class Encoder {
     const header = this.length;
     this.#tagged(wire.TEXT, 0);
     for (let rest = text; rest; ) {
-      // At first, hope for one byte a character.
-      this.#reserve(rest === text ? rest.length + 3 : rest.length * 3);
+      // Engines are quickest with room for the worst. For a huge text, first hope for ASCII.
+      const isHuge = rest === text && text.length * 3 > wire.MAX_KEPT / 2;
+      this.#reserve(isHuge ? rest.length + 3 : rest.length * 3);
       const { read, written } = utf8Encoder.encodeInto(rest, this.bytes.subarray(this.length));
       this.length += written;
       rest = rest.slice(read);

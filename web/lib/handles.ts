@@ -159,7 +159,7 @@ function newFunction(bridge: Bridge, limits: Limits | undefined): LuaFunction {
       const call = new Array<unknown>(args.length + 1);
       call[0] = handle;
       for (let index = 0; index < args.length; index++) call[index + 1] = args[index];
-      return new Run(bridge, Operation.Pass, call, nameArgument, options);
+      return new Run(bridge, undefined, call, nameArgument, options);
     }
     const values = [handle, checkEnvironment(options.env), ...args];
     return new Run(bridge, Operation.InEnvironment, values, nameInEnvironment, options);

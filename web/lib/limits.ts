@@ -107,6 +107,7 @@ export class Allowance {
 
   /** The most that a slice may take, so that even the dearest work ends close to a limit. */
   fuelAt(time: number): number {
+    if (this === Allowance.#NONE) return Infinity;
     const untilDeadline = SAFE_SLICE + (this.deadline - time) * SLOWEST_FUEL_PER_MS;
     const inTime = this.signals.length > 0 ? SAFE_SLICE : untilDeadline;
     return Math.min(inTime, this.#meter?.left ?? Infinity);

@@ -34,6 +34,8 @@ export const Reply = {
   refused: 8,
 } as const;
 
+export const ReplyFlag = { hasUnused: 1, hasEnded: 2 } as const;
+
 export const Answer = {
   none: 0,
   values: 1,

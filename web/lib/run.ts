@@ -2,13 +2,22 @@
 // limits, delivers output, makes the calls that Lua asks for and lets the event loop run.
 
 import type { Bridge } from "./bridge.ts";
+import type { Decoder } from "./decoder.ts";
 import type { Namer } from "./encoder.ts";
 import { LuaError } from "./error.ts";
 import { errorValue, type Raised, runError } from "./failure.ts";
-import type { Operation, State } from "./generated/lunette.js";
+import { Operation, type State } from "./generated/lunette.js";
 import { METAMETHODS, Misuse } from "./host-values.ts";
 import { Allowance, type Breach, TIMEOUT, timeoutError } from "./limits.ts";
-import { Answer, Convert, conversionBits, NO_NUMBER, Reply, Request } from "./protocol.ts";
+import {
+  Answer,
+  Convert,
+  conversionBits,
+  NO_NUMBER,
+  Reply,
+  ReplyFlag,
+  Request,
+} from "./protocol.ts";
 import { isThenable, serve } from "./requests.ts";
 import { checkStack } from "./stack.ts";
 import { messageOf } from "./text.ts";
@@ -29,6 +38,10 @@ const MAX_ARGUMENTS = 16_384;
 
 const nameResult = (index: number) => (index === 0 ? "result" : `result ${index + 1}`);
 
+/** As against a refusal of the input, after which nothing has run. */
+const hasRefusedResults = ({ kind, number }: Decoder) =>
+  kind === Reply.refused && number !== NO_NUMBER;
+
 /** What a slice leaves: the run's results, something to wait for, or nothing if it can go on. */
 export type Outcome = unknown[] | PromiseLike<unknown> | undefined;
 
@@ -46,7 +59,10 @@ export class Run {
   readonly #allowance: Allowance;
   readonly #conversion: number;
   #slice = FIRST_SLICE;
+  #isReplyUnread = false;
   #hasEnded = false;
+  /** The other side has ended it already. */
+  #isGone = false;
   #isInterrupted = false;
   #answerKind: number = Answer.none;
   #answer: readonly unknown[] | undefined;
@@ -59,10 +75,13 @@ export class Run {
   #wake: (() => void) | undefined;
   #stopWatching: (() => void) | undefined;
 
-  /** Calls the first of the values that `operation` leaves, with the rest. */
+  /**
+   * Calls the first of the values that `operation` leaves, with the rest. With no operation, it calls
+   * the first of `values` and runs a slice at once, so the next thing to do must be to finish it.
+   */
   constructor(
     bridge: Bridge,
-    operation: Operation,
+    operation: Operation | undefined,
     values: readonly unknown[],
     namer: Namer,
     options: CallOptions | undefined,
@@ -75,21 +94,31 @@ export class Run {
     this.#allowance = Allowance.of(bridge.options.limits, options, outer);
     const mayBeCallback = caller || bridge.waitingRuns.size > 0;
     this.#conversion = conversionBits(options) | (mayBeCallback ? Convert.keepError : 0);
-    const { services } = bridge;
-    services.deadline = this.#allowance.deadline;
+    const { services, decoder } = bridge;
+    const { deadline, start } = this.#allowance;
+    const goesOn = operation === undefined && !this.#allowance.breach(start);
+    services.deadline = deadline;
     try {
-      bridge.exchange(values, namer, undefined, (state) => {
+      this.reply = bridge.exchange(values, namer, undefined, (state) => {
         // A getter may have had a run of its own.
-        services.deadline = this.#allowance.deadline;
-        return state.begin(operation);
+        services.deadline = deadline;
+        if (goesOn) return state.call(this.#fuelAt(start), this.#conversion);
+        return state.begin(operation ?? Operation.Pass);
       });
     } catch (error) {
-      throw services.wasOverdue ? timeoutError() : error;
+      if (goesOn && hasRefusedResults(decoder)) {
+        this.number = bridge.checkedState.latestRun();
+        throw this.#fail(error);
+      }
+      const { wasOverdue } = services;
+      services.wasOverdue = false;
+      throw wasOverdue ? timeoutError() : error;
     } finally {
       services.deadline = Infinity;
-      services.wasOverdue = false;
     }
-    this.number = bridge.decoder.number;
+    this.#isReplyUnread = goesOn;
+    if (!goesOn) this.number = decoder.number;
+    else this.number = decoder.flags & ReplyFlag.hasEnded ? 0 : bridge.checkedState.latestRun();
     bridge.latestLimits = this.#allowance.asked ?? bridge.latestLimits;
   }
 
@@ -130,7 +159,7 @@ export class Run {
 
   /** The memory has been put back to between two slices of this run. */
   rewind(): void {
-    this.#hasEnded = false;
+    this.#hasEnded = this.#isGone = false;
     this.#answerKind = Answer.none;
     this.#answer = this.#exit = undefined;
   }
@@ -140,30 +169,43 @@ export class Run {
     if (this.#hasEnded) return;
     this.#hasEnded = true;
     this.#stopWatching?.();
-    if (!this.#bridge.isClosed) this.#bridge.checkedState.end(this.number, wasCutShort);
-    if (depth === 0) this.#bridge.output.endLines();
+    const bridge = this.#bridge;
+    if (!this.#isGone && !bridge.isClosed) bridge.checkedState.end(this.number, wasCutShort);
+    if (depth === 0) bridge.output.endLines();
   }
 
   /** Runs one slice, unless a limit has been passed by `time`. Whatever it throws ends the run. */
   step(time: number): Outcome {
-    const { services } = this.#bridge;
+    const { services, decoder } = this.#bridge;
     try {
-      this.#checkLimits(time);
+      if (!this.#isReplyUnread) this.#checkLimits(time);
       services.deadline = this.#allowance.deadline;
-      this.reply = this.#resume(Math.min(this.#slice, this.#allowance.fuelAt(time)) | 0);
+      if (!this.#isReplyUnread) this.reply = this.#resume(this.#fuelAt(time));
+      this.#isReplyUnread = false;
+      this.#isGone = (decoder.flags & ReplyFlag.hasEnded) !== 0;
       if (services.wasOverdue) throw timeoutError();
-      return this.#handle(this.reply);
+      const outcome = this.#handle(this.reply);
+      services.deadline = Infinity;
+      return outcome;
     } catch (error) {
-      const wasOverdue = services.wasOverdue && !this.#hasEnded && !this.#bridge.isClosed;
-      services.deadline = Infinity;
-      services.wasOverdue = false;
-      if (wasOverdue) this.#bridge.handles.releaseUnseen();
-      const thrown = wasOverdue ? this.#cutShort(TIMEOUT) : error;
-      this.end();
-      throw thrown;
-    } finally {
-      services.deadline = Infinity;
+      throw this.#fail(error);
     }
+  }
+
+  /** Ends the run, and gives what to throw. */
+  #fail(error: unknown): unknown {
+    const { services, handles, isClosed } = this.#bridge;
+    const wasOverdue = services.wasOverdue && !this.#hasEnded && !isClosed;
+    services.deadline = Infinity;
+    services.wasOverdue = false;
+    if (wasOverdue) handles.releaseUnseen();
+    const thrown = wasOverdue ? this.#cutShort(TIMEOUT) : error;
+    this.end();
+    return thrown;
+  }
+
+  #fuelAt(time: number): number {
+    return Math.min(this.#slice, this.#allowance.fuelAt(time)) | 0;
   }
 
   /** Gives nothing only if it `sharesThread`, and the turn is over. */
@@ -227,8 +269,9 @@ export class Run {
 
   #cutShort({ kind, message, details }: Breach): LuaError {
     const bridge = this.#bridge;
-    bridge.enter((state) => state.report(this.number));
-    const error = new LuaError(kind, message, { ...bridge.decoder.report(), ...details });
+    if (!this.#isGone) bridge.enter((state) => state.report(this.number));
+    const place = this.#isGone ? {} : bridge.decoder.report();
+    const error = new LuaError(kind, message, { ...place, ...details });
     if (bridge.output.isPending) this.#afterReply();
     if (kind === "aborted") bridge.latestLimits ??= { timeoutMs: ABORTED_FINALIZERS_MS };
     this.end();
@@ -254,10 +297,8 @@ export class Run {
       return bridge.exchange(answer, nameResult, this.#exposures, resume);
     } catch (error) {
       // An answer that cannot cross becomes an error in Lua.
-      const { decoder } = bridge;
-      const hasResumed = decoder.kind === Reply.refused && decoder.number !== NO_NUMBER;
       const isFatal = bridge.isClosed || bridge.services.wasOverdue;
-      if (hasResumed || isFatal || kind !== Answer.values) throw error;
+      if (hasRefusedResults(bridge.decoder) || isFatal || kind !== Answer.values) throw error;
       this.#answerWithError(error);
       return this.#resume(fuel);
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::protocol::{Refusal, Watch, conversion, tag};
+use super::protocol::{Refusal, Watch, conversion, reply, tag};
 use crate::engine::{Engine, Foreign, Report};
 use crate::heap::{Str, Table, Tag, Value, ValueKind, flag};
 
@@ -44,8 +44,18 @@ impl Reply {
     /// Gives the reply's address.
     #[inline]
     pub fn finish(&mut self, engine: &Engine) -> usize {
-        self.bytes[1] = engine.foreign.may_have_unused().into();
+        if engine.foreign.may_have_unused() {
+            self.set_flag(reply::HAS_UNUSED);
+        }
         self.bytes.as_ptr() as usize
+    }
+
+    pub fn kind(&self) -> u8 {
+        self.bytes[0]
+    }
+
+    pub fn set_flag(&mut self, flag: u8) {
+        self.bytes[1] |= flag;
     }
 
     #[inline]

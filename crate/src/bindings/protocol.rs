@@ -44,8 +44,8 @@ pub mod conversion {
     pub const KEEP_ERROR: u8 = 16;
 }
 
-/// The first byte of a reply. The second says whether Lua may have dropped some host values, and
-/// a u32 follows: the fuel spent, or the number of a new run.
+/// The first byte of a reply. The second has flags, and a u32 follows: the fuel spent, or the
+/// number of a new run.
 pub mod reply {
     /// A list of values.
     pub const VALUES: u8 = 0;
@@ -62,10 +62,16 @@ pub mod reply {
     pub const BEGUN: u8 = 7;
     /// A byte of `Refusal`, a u32, and a list of its message if it has one.
     pub const REFUSED: u8 = 8;
+
+    /// Lua may have dropped some host values.
+    pub const HAS_UNUSED: u8 = 1;
+    /// The run needs no `end`.
+    pub const HAS_ENDED: u8 = 2;
 }
 
 /// What the input holds for a run that goes on.
 pub mod answer {
+    pub const NONE: u8 = 0;
     pub const VALUES: u8 = 1;
     pub const ERROR: u8 = 2;
     /// Nothing; the run is only to close its variables.

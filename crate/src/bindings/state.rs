@@ -118,16 +118,41 @@ impl State {
         })
     }
 
+    /// Makes a run of a function and its arguments, and runs its first slice: most calls need no more.
+    pub fn call(&mut self, fuel: u32, conversion: u8) -> usize {
+        let Self { engine, input, values, .. } = self;
+        engine.tidy();
+        let begun = engine.retrying(Refusal::is_memory, &mut |engine| {
+            decode(engine, input, values)?;
+            Ok(engine.begin(values)?)
+        });
+        match begun {
+            Ok(run) => self.resume(run, answer::NONE, fuel, conversion),
+            Err(refusal) => self.refuse(refusal),
+        }
+    }
+
+    /// The run that `call` has made, unless it has ended.
+    #[wasm_bindgen(js_name = latestRun)]
+    pub fn latest_run(&self) -> RunId {
+        self.engine.latest_run()
+    }
+
     /// Runs one slice. A refusal with a fuel of `u32::MAX` is of the answer, which is still due.
     pub fn resume(&mut self, run: RunId, answer: u8, fuel: u32, conversion: u8) -> usize {
         if let Err(refusal) = self.give_answer(run, answer) {
-            return self.respond(u32::MAX, &mut |_, _, _, _| Err(refusal));
+            return self.refuse(refusal);
         }
         let (progress, spent) = self.resume_observing(run, fuel);
         let address = self.respond(0, &mut |engine, _, _, reply| {
             describe(engine, run, progress, conversion, reply)
         });
         self.reply.set_fuel(spent);
+        // The host's files are flushed only after it has delivered the output.
+        if self.reply.kind() == reply::VALUES && !self.has_host_files {
+            self.engine.end(run, false);
+            self.reply.set_flag(reply::HAS_ENDED);
+        }
         address
     }
 
@@ -239,6 +264,11 @@ impl State {
             (*input, *values) = (Vec::new(), Vec::new());
         }
         reply.finish(engine)
+    }
+
+    /// Refuses the input, with nothing having run.
+    fn refuse(&mut self, refusal: Refusal) -> usize {
+        self.respond(u32::MAX, &mut |_, _, _, _| Err(refusal))
     }
 
     fn give_answer(&mut self, run: RunId, kind: u8) -> Result<(), Refusal> {

@@ -136,6 +136,11 @@ impl Engine {
         self.runs.thread(run)
     }
 
+    /// The last to be resumed, or 0 if it has ended.
+    pub fn latest_run(&self) -> RunId {
+        self.runs.latest
+    }
+
     /// `call` is the function, and then its arguments.
     pub fn begin(&mut self, call: &[Value]) -> Allocated<RunId> {
         let run = self.runs.idle_run(&mut self.vm).map_err(|_| OutOfMemory)?;
