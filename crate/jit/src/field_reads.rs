@@ -34,8 +34,7 @@ impl Emitter<'_> {
         let value = table.get_name(name);
         if value.is_nil() {
             // Only a method is worth assuming: data that is absent now is likely to come.
-            self.vm.inherited_field(table.metatable, name)
-                .filter(|it| it.is_function())?;
+            self.vm.inherited_field(table.metatable, name).filter(|it| it.is_function())?;
             self.vm.heap.assume_field(table, name, &self.validity)?;
             let metatable = self.assume_metatable(table)?;
             return self.assume_inherited(metatable, name);
@@ -162,7 +161,8 @@ impl Emitter<'_> {
             return None;
         }
         let expected = self.expected_tag(target);
-        let has_met_only_tables = seen & access::STRING == 0 || self.op().seen & (access::STRING | access::MEGAMORPHIC) == access::MEGAMORPHIC;
+        let has_met_only_tables = seen & access::STRING == 0
+            || self.op().seen & (access::STRING | access::MEGAMORPHIC) == access::MEGAMORPHIC;
         if has_met_only_tables || object.is(Types::TABLE) {
             let table = self.read_as(slot, Tag::Table);
             if let Some(cases) = self.cases(table, name) {

@@ -66,7 +66,8 @@ impl Emitter<'_> {
             }
             (TableRemove, &[table]) => self.pop(table),
             (ToString, &[value]) if self.peek(value).is(Types::STRING) => {
-                self.assume_handler(self.string_metatable(), Event::ToString).filter(|it| it.is_nil())?;
+                self.assume_handler(self.string_metatable(), Event::ToString)
+                    .filter(|it| it.is_nil())?;
                 self.read(value)
             }
             (GetMetatable, &[table]) => self.get_metatable(table),

@@ -111,6 +111,10 @@ impl Emitter<'_> {
             // A table with a shape has no integer keys outside its array part.
             self.push_word(&raw const NIL as usize).local_set(found);
             self.push_member(table, offset_of!(TableData, shape)).br_if(0);
+            self.push_pointer(table);
+            self.push_bits(key);
+            self.call(helper!(raw_get_integer(_, _))).local_set(found);
+            return;
         }
         self.push_vm();
         self.push_pointer(table);

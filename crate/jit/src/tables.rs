@@ -44,7 +44,11 @@ impl Emitter<'_> {
                 self.out().i32_load(at(LAYOUT)).i32_const(ONLY_INDEX as i32).i32_xor();
                 self.out().local_get(pointer).i32_eqz().i32_or();
                 self.out().if_(BlockType::Result(ValType::I32)).i32_const(0).else_();
-                self.out().local_get(pointer).i32_load(at(FIELDS)).local_tee(pointer).i32_load(at(0));
+                self.out()
+                    .local_get(pointer)
+                    .i32_load(at(FIELDS))
+                    .local_tee(pointer)
+                    .i32_load(at(0));
                 self.out().i32_const(0);
                 self.push_tag_at(Address(pointer, 0), PLAIN).i32_const(Tag::Table as i32).i32_eq();
                 self.out().select().end();
@@ -70,7 +74,9 @@ impl Emitter<'_> {
     pub fn assume_handler(&mut self, metatable: Option<Lineage>, event: Event) -> Option<Value> {
         let metatable = match metatable {
             Some(Lineage::Metatable(metatable)) => metatable,
-            Some(Lineage::Prototype(prototype)) if event == Event::Index => return Some(prototype.into()),
+            Some(Lineage::Prototype(prototype)) if event == Event::Index => {
+                return Some(prototype.into());
+            }
             _ => return Some(Value::NIL),
         };
         let name = self.vm.heap.event_name(event);

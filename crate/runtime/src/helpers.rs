@@ -10,7 +10,7 @@ use std::ptr::null_mut;
 use std::slice;
 
 use crate::bytecode::OPEN;
-use crate::heap::{Closure, Event, Gc, Object, Shape, Str, Table, Tag, Value, slice_bytes};
+use crate::heap::{Closure, Event, Gc, Object, Shape, Slot, Str, Table, Tag, Value, slice_bytes};
 use crate::number;
 use crate::vm::{self, CodeRef, Frame, Lookup, Op, Template, UNWOUND, Vm};
 
@@ -141,11 +141,16 @@ pub unsafe extern "C" fn get_field(
     bits: u64,
     place: &mut Value,
 ) -> *mut Value {
-    give(vm.get_field(code, op, value(tag, bits)), place)
+    if vm.get_field(code, op, value(tag, bits), place) { place } else { null_mut() }
 }
 
 /// For a short name that a table's shape did not have at the first try.
-pub unsafe extern "C" fn find_field(vm: &mut Vm, table: Table, name: Str, place: &mut Value) -> *mut Value {
+pub unsafe extern "C" fn find_field(
+    vm: &mut Vm,
+    table: Table,
+    name: Str,
+    place: &mut Value,
+) -> *mut Value {
     let own = table.get_name(name);
     give(if own.is_nil() { vm.inherited_field(table.metatable, name) } else { Some(own) }, place)
 }
@@ -168,13 +173,30 @@ pub unsafe extern "C" fn get_keyed(
     bits: u64,
     place: &mut Value,
 ) -> *mut Value {
-    give(vm.get_keyed(table, value(tag, bits)), place)
+    if vm.get_keyed(table, value(tag, bits), place) { place } else { null_mut() }
+}
+
+fn place_or_nil(slot: Option<&mut Slot>) -> *const Value {
+    slot.map_or(&NIL, |slot| slot.as_value())
 }
 
 /// Where a table itself keeps the value of a key, or else where a nil is.
 pub unsafe extern "C" fn raw_get(vm: &mut Vm, table: Table, tag: u32, bits: u64) -> *const Value {
-    vm.heap.fuel.spend_to_compare(value(tag, bits));
-    table.place_of(value(tag, bits)).unwrap_or(&NIL)
+    #[inline(never)]
+    fn by_any_key(vm: &mut Vm, table: Table, tag: u32, bits: u64) -> *const Value {
+        vm.heap.fuel.spend_to_compare(value(tag, bits));
+        table.place_of(value(tag, bits)).unwrap_or(&NIL)
+    }
+
+    match value(tag, bits).as_name() {
+        Some(name) => place_or_nil(table.find_name(name)),
+        None => by_any_key(vm, table, tag, bits),
+    }
+}
+
+/// The same, for a table with no shape and an integer outside its array part.
+pub unsafe extern "C" fn raw_get_integer(table: Table, index: i64) -> *const Value {
+    place_or_nil(table.find(index.into()))
 }
 
 pub unsafe extern "C" fn put_keyed(
@@ -185,9 +207,7 @@ pub unsafe extern "C" fn put_keyed(
     tag: u32,
     bits: u64,
 ) -> bool {
-    let key = value(key_tag, key_bits);
-    !key.as_string().is_some_and(|name| vm.heap.is_assumed(table, name))
-        && vm.put_keyed(table, key, value(tag, bits))
+    vm.put_keyed(table, value(key_tag, key_bits), value(tag, bits), true)
 }
 
 /// Gives up with a negative number.
@@ -205,10 +225,7 @@ pub unsafe extern "C" fn next(
     position: usize,
     pair: &mut [Value; 2],
 ) -> usize {
-    table.next_spending(&mut vm.heap.fuel, position).map_or(0, |(position, key, value)| {
-        *pair = [key, value];
-        position
-    })
+    table.step(&mut vm.heap.fuel, position, pair)
 }
 
 pub unsafe extern "C" fn equals(
@@ -336,20 +353,19 @@ pub unsafe extern "C" fn return_values(
 
 /// Gives the caller as many results as it wants, and says whether it has to unwind instead.
 #[inline(always)]
-unsafe fn take_results(vm: &mut Vm, origin: *mut Value, mut status: i32, frame: *mut Frame, room: i32, wanted: u32) -> bool {
-    if status == UNWOUND {
-        status = unsafe { vm.finish_by_interpreting(origin, frame, room) };
-        if status == UNWOUND {
-            return true;
-        }
-    }
-    if wanted == OPEN.into() {
+unsafe fn take_results(
+    vm: &mut Vm,
+    origin: *mut Value,
+    status: i32,
+    frame: *mut Frame,
+    room: i32,
+    wanted: u32,
+) -> bool {
+    if wanted == OPEN.into() && status >= 0 {
         vm.cursor.top = origin.wrapping_add(status as usize);
-    } else {
-        (status as u32..wanted)
-            .for_each(|index| unsafe { origin.add(index as usize).write(Value::NIL) });
+        return false;
     }
-    false
+    status < wanted as i32 && unsafe { finish_call(vm, origin, status, frame, room, wanted) }
 }
 
 pub unsafe extern "C" fn call(
@@ -381,25 +397,35 @@ pub unsafe extern "C" fn call_native(
             Some(native) => {
                 vm.call_native_from_compiled(native.function(), origin, count, frame, room)
             }
-            None => vm.call_from_compiled(origin, count, frame, room),
+            None => vm.call_laying_out(origin, count, frame, room),
         };
         take_results(vm, origin, status, frame, room, wanted)
     }
 }
 
-/// Follows a function's call of itself.
+/// Follows a call that has not given all the results that are wanted, or an open list.
+#[inline(never)]
 pub unsafe extern "C" fn finish_call(
     vm: &mut Vm,
     origin: *mut Value,
-    status: i32,
+    mut status: i32,
     frame: *mut Frame,
     room: i32,
     wanted: u32,
 ) -> bool {
-    unsafe {
-        let status = vm.completing(status, origin.add(1), frame);
-        take_results(vm, origin, status, frame, room, wanted)
+    if status < 0 {
+        status = unsafe { vm.finish_by_interpreting(status, origin, frame, room) };
     }
+    if status == UNWOUND {
+        return true;
+    }
+    if wanted == OPEN.into() {
+        vm.cursor.top = origin.wrapping_add(status as usize);
+    } else {
+        (status as u32..wanted)
+            .for_each(|index| unsafe { origin.add(index as usize).write(Value::NIL) });
+    }
+    false
 }
 
 /// Gives what the caller is to return: `exit`, if the interpreter has to make the call.

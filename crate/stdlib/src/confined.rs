@@ -1,7 +1,7 @@
 //! The libraries for code that is not trusted. Every table here is new, and nothing in them leads
 //! to an object that other code uses.
 
-use super::{Library, base, loading, os, random};
+use super::{Library, base, basic, loading, os, random};
 use crate::heap::{Allocated, Event, Table, Value};
 use crate::vm::{Builtin, Call, Intrinsic, Outcome, Vm};
 
@@ -97,7 +97,7 @@ fn added_method(call: Call) -> Outcome {
 /// Only a table's metatable is its own: the others are shared by a whole type.
 fn getmetatable(call: Call) -> Outcome {
     if call.any(1)?.as_table().is_some() {
-        return base::getmetatable(call);
+        return basic::getmetatable(call);
     }
     call.ret(Value::NIL)
 }
@@ -105,7 +105,7 @@ fn getmetatable(call: Call) -> Outcome {
 fn setmetatable(mut call: Call) -> Outcome {
     let table = call.table(1)?.object();
     let had_finalizer = table.has(crate::heap::flag::FINALIZABLE);
-    let results = base::setmetatable(call)?;
+    let results = basic::setmetatable(call)?;
     if !had_finalizer {
         call.heap.make_finalizer_transient(table);
     }

@@ -1,34 +1,28 @@
-//! The standard library: one file, or one folder, for each library.
+//! The standard library: the parts that deal with the world outside, and the list of them all.
 
 mod base;
 mod chunk;
 pub mod confined;
-mod coroutine;
 mod debug;
 mod garbage;
 mod io;
 mod loading;
-mod math;
 mod memory_files;
 mod os;
-mod paced;
 mod package;
-mod random;
-mod string;
-mod table;
-pub mod tostring;
-mod utf8;
 
 pub use chunk::{Chunk, LoadError, load, load_file};
 pub use io::flush_files;
+pub use lunette_corelib::tostring;
 pub use memory_files::MemoryFiles;
 pub use package::{PRELOAD_KEY, add_resolver};
 
+use lunette_corelib::{basic, coroutine, library_of, math, paced, random, string, table, utf8};
 use lunette_language::{Version, bytecode, compile, number, syntax};
 use lunette_runtime::{heap, vm};
 
 use crate::heap::{Allocated, Table};
-use crate::vm::{Builtin, LOADED_KEY, Vm, c_string};
+use crate::vm::{LOADED_KEY, Vm, c_string};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {
@@ -88,13 +82,6 @@ pub fn open(vm: &mut Vm, libraries: &[Library]) -> Allocated<()> {
         vm.set_field(loaded, library.name(), table)?;
         vm.set_field(vm.globals, library.name(), table)
     })
-}
-
-/// A table of these functions.
-fn library_of(vm: &mut Vm, functions: &[Builtin]) -> Allocated<Table> {
-    let table = vm.heap.table_with_capacity(0, functions.len())?;
-    vm.register(table, functions, &[])?;
-    Ok(table)
 }
 
 /// A table in the registry, which is made if it is not there.

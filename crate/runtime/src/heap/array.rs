@@ -4,19 +4,26 @@ use super::space::MAX_SMALL;
 use super::{Allocated, Heap, OutOfMemory, Table, Tag, Value, deadline};
 
 const MAX_ITEMS: usize = (i32::MAX as usize) / size_of::<Value>();
+const MIN_ITEMS: usize = 4;
 /// How far from its last answer `#` walks before it bisects.
 const NEARBY: usize = 4;
 
 /// How many integer keys lie in each range `(2^(n-1), 2^n]`.
-#[derive(Clone, Copy, Default)]
-pub(super) struct KeyCensus([u32; 28]);
+#[derive(Default)]
+pub(super) struct KeyCensus {
+    counts: [u32; 28],
+    /// The counts from this one on are zero.
+    len: usize,
+}
 
 impl KeyCensus {
     pub fn add(&mut self, key: Value) {
         if let Some(index @ 1..) = key.as_integer()
-            && let Some(count) = self.0.get_mut((64 - (index - 1).leading_zeros()) as usize)
+            && let power = (64 - (index - 1).leading_zeros()) as usize
+            && let Some(count) = self.counts.get_mut(power)
         {
             *count += 1;
+            self.len = self.len.max(power + 1);
         }
     }
 
@@ -24,7 +31,7 @@ impl KeyCensus {
     fn best_len(&self, below: usize) -> usize {
         let mut total = below;
         let mut best = 0;
-        for (power, &count) in self.0.iter().enumerate() {
+        for (power, &count) in self.counts.iter().take(self.len).enumerate() {
             total += count as usize;
             if count > 0 && total > (1 << power) / 2 {
                 best = 1 << power;
@@ -121,7 +128,20 @@ impl Table {
     }
 
     /// Doubles the array part for the key just past it, unless too much of it is empty.
+    #[inline]
     pub(super) fn try_append(mut self, heap: &mut Heap) -> Allocated<bool> {
+        if self.array_len > 0 || self.shape.is_none() {
+            return self.try_doubling(heap);
+        }
+        self.array = heap.allocate_part(self, MIN_ITEMS * size_of::<Value>())?.cast();
+        (self.array_len, self.border_hint) = (MIN_ITEMS as u32, 1);
+        // SAFETY: the block has room for this many.
+        (0..MIN_ITEMS).for_each(|index| unsafe { (*self.array.add(index)).tag = Tag::Nil });
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn try_doubling(mut self, heap: &mut Heap) -> Allocated<bool> {
         let len = self.array_len as usize;
         let mut empty = 0;
         deadline::in_pieces(len, size_of::<Value>(), |piece| {
@@ -129,14 +149,14 @@ impl Table {
         })?;
         let is_dense = empty <= len / 4;
         if is_dense {
-            self.resize_array(heap, (len * 2).max(4))?;
+            self.resize_array(heap, (len * 2).max(MIN_ITEMS))?;
             self.border_hint = len as u32 + 1;
         }
         Ok(is_dense)
     }
 
     /// The size that the array part should have, given the dictionary's integer keys.
-    pub(super) fn best_array_len(self, mut census: KeyCensus) -> Allocated<usize> {
+    pub(super) fn best_array_len(self, census: &mut KeyCensus) -> Allocated<usize> {
         let len = self.array_len as usize;
         // Counting a large array for each small rehash would be quadratic.
         if census.best_len(len) <= len {

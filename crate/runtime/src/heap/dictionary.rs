@@ -199,7 +199,9 @@ impl Table {
     /// Adds a normalized key that the table lacks. The caller sees to the barrier for the value.
     pub(super) fn add_entry(mut self, heap: &mut Heap, key: Value, value: Value) -> Allocated<()> {
         let is_full = |prefix: &Prefix| prefix.used == prefix.capacity;
-        if self.shape.is_some() || is_full(self.dictionary().prefix()) {
+        if self.shape.is_some_and(|shape| shape.len == 0) && key.as_integer().is_none() {
+            self.adopt(self.new_dictionary(heap, MIN_CAPACITY)?, heap);
+        } else if self.shape.is_some() || is_full(self.dictionary().prefix()) {
             self.make_room(heap, key)?;
             if let Some(item) = key.as_integer().and_then(|index| self.item(index)) {
                 *item = value;
@@ -221,7 +223,7 @@ impl Table {
             census.add(key);
             count += 1;
         })?;
-        let (old_len, array_len) = (self.array_len as usize, self.best_array_len(census)?);
+        let (old_len, array_len) = (self.array_len as usize, self.best_array_len(&mut census)?);
         if array_len > old_len {
             self.resize_array(heap, array_len)?;
             count = 0;
@@ -273,7 +275,7 @@ impl Table {
         }
         let dictionary = self.new_dictionary(heap, capacity)?;
         self.for_each_field(|key, slot| dictionary.push(key, slot.get(), slot.watched))?;
-        self.adopt(heap, dictionary);
+        self.adopt(dictionary, heap);
         Ok(())
     }
 
@@ -305,6 +307,11 @@ impl Table {
             block.cast::<Prefix>().write(prefix);
             let dictionary = Dictionary(block.add(size_of::<Prefix>()).cast());
             let buckets = dictionary.0.add(capacity).cast::<u32>();
+            // Filling memory calls the engine, which a constant size avoids.
+            if capacity == MIN_CAPACITY {
+                buckets.cast::<[u32; MIN_CAPACITY * BUCKETS_PER_ENTRY]>().write([0; _]);
+                return Ok(dictionary);
+            }
             deadline::in_pieces(capacity * BUCKETS_PER_ENTRY, size_of::<u32>(), |piece| {
                 buckets.add(piece.start).write_bytes(0, piece.len());
             })?;
@@ -312,7 +319,7 @@ impl Table {
         }
     }
 
-    fn adopt(mut self, heap: &mut Heap, dictionary: Dictionary) {
+    fn adopt(mut self, dictionary: Dictionary, heap: &mut Heap) {
         if self.shape.is_none() {
             let (address, size) = self.dictionary().block();
             // SAFETY: the block was this table's alone.
@@ -351,7 +358,7 @@ impl Table {
                 dictionary.push(key, value, watched);
             }
         })?;
-        self.adopt(heap, dictionary);
+        self.adopt(dictionary, heap);
         // SAFETY: the items were this table's alone.
         unsafe { heap.abandon(self.array.cast(), size_of_val(items)) };
         (self.array_len, self.border_hint) = (0, 0);

@@ -15,7 +15,8 @@ pub enum Lineage {
 impl Lineage {
     #[inline]
     pub fn of(metatable: Table) -> Self {
-        let prototype = (metatable.layout == ONLY_INDEX).then(|| metatable.slot(0).get().as_table());
+        let prototype =
+            (metatable.layout == ONLY_INDEX).then(|| metatable.slot(0).get().as_table());
         prototype.flatten().map_or(Self::Metatable(metatable), Self::Prototype)
     }
 

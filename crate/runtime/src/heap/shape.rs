@@ -27,6 +27,8 @@ pub struct Shape {
     pub events: u8,
     /// How many keys the tables that passed through this shape have come to, at most.
     pub likely_len: u8,
+    /// Whether its last key was first added as data, and not by name.
+    pub is_computed: bool,
     computed_branches: u8,
     /// The id of the child that was last asked for, or 0.
     usual_child: u32,
@@ -67,7 +69,7 @@ impl Shape {
         *self.keys.get(usize::from(self.len).wrapping_sub(1))?
     }
 
-    fn with_key(&self, key: Str, id: u32) -> Self {
+    fn with_key(&self, key: Str, id: u32, is_computed: bool) -> Self {
         let len = self.len + 1;
         let events = self.events | key.event_bit();
         let mut child = Self {
@@ -76,6 +78,7 @@ impl Shape {
             len,
             events,
             likely_len: len,
+            is_computed,
             computed_branches: 0,
             usual_child: 0,
             ..*self
@@ -98,6 +101,7 @@ impl Shapes {
             len: 0,
             events: 0,
             likely_len: 0,
+            is_computed: false,
             computed_branches: 0,
             usual_child: 0,
             buckets: [0; BUCKETS],
@@ -146,6 +150,7 @@ impl Heap {
     }
 
     /// The shape that adds the short string `key` to `parent`, if there is room for it.
+    #[inline]
     pub fn next_shape(
         &mut self,
         parent: &Shape,
@@ -156,6 +161,16 @@ impl Heap {
         if usual.is_some_and(|child| child.last_key() == Some(key)) {
             return usual;
         }
+        self.other_shape(parent, key, is_computed)
+    }
+
+    #[inline(never)]
+    fn other_shape(
+        &mut self,
+        parent: &Shape,
+        key: Str,
+        is_computed: bool,
+    ) -> Option<&'static Shape> {
         if let Some(&id) = self.shapes.transitions.get(&(parent.id, key.address())) {
             self.shapes.get_mut(parent.id)?.usual_child = id;
             return self.shape(id);
@@ -171,7 +186,9 @@ impl Heap {
         }
         self.charge(size_of::<Shape>()).ok()?;
         self.pin(key.object());
-        self.shapes.all.push(Box::leak(Box::new(parent.with_key(key, id as u32))).into());
+        self.shapes
+            .all
+            .push(Box::leak(Box::new(parent.with_key(key, id as u32, is_computed))).into());
         self.shapes.transitions.insert((parent.id, key.address()), id as u32);
         if is_computed {
             self.shapes.computed += 1;

@@ -64,6 +64,12 @@ impl Slot {
         Value { bits: self.bits, tag: self.tag }
     }
 
+    #[inline]
+    pub fn as_value(&self) -> &Value {
+        // SAFETY: a slot starts like a value.
+        unsafe { &*(self as *const Self).cast() }
+    }
+
     /// The caller sees to the watch and the barrier.
     #[inline]
     pub fn put(&mut self, value: Value) {
@@ -122,7 +128,7 @@ impl Table {
 
     /// The slot of a normalized key that is not in the array part.
     #[inline(always)]
-    fn find<'a>(self, key: Value) -> Option<&'a mut Slot> {
+    pub fn find<'a>(self, key: Value) -> Option<&'a mut Slot> {
         match key.as_string() {
             Some(name) if name.is_short() => self.find_name(name),
             _ if self.shape.is_some() => None,
@@ -157,8 +163,7 @@ impl Table {
                 self.shape.is_none().then(|| self.dictionary().find(key))?
             }
         };
-        // SAFETY: a slot starts like a value.
-        slot.map(|slot| unsafe { &*(slot as *const Slot).cast() })
+        slot.map(|slot| slot.as_value())
     }
 
     pub fn get(self, key: Value) -> Value {
@@ -206,27 +211,38 @@ impl Table {
             }
             slot.put(value);
         } else if !value.is_nil() {
-            self.add(heap, key, value, is_computed)?;
+            return self.add(heap, key, value, is_computed);
         }
         heap.barrier(self.object(), value);
         Ok(())
     }
 
+    /// Gives a value that is not nil to a normalized key that has no place.
     #[inline(never)]
-    fn add(self, heap: &mut Heap, key: Value, value: Value, is_computed: bool) -> Allocated<()> {
-        if let Some(name) = key.as_string().filter(|name| name.is_short()) {
-            if self.header.has(flag::WATCHED) {
-                heap.fire_watch(self.object(), name.address());
-            }
-            if let Some(next) = self.shape.and_then(|it| heap.next_shape(it, name, is_computed)) {
-                return self.add_slot(heap, next, value);
-            }
-        } else if key.as_integer() == Some(i64::from(self.array_len) + 1)
-            && self.try_append(heap)?
+    pub fn add(
+        self,
+        heap: &mut Heap,
+        key: Value,
+        value: Value,
+        is_computed: bool,
+    ) -> Allocated<()> {
+        if let Some(name) = key.as_name()
+            && self.header.has(flag::WATCHED)
         {
-            return self.set_integer(heap, key.bits as i64, value);
+            heap.fire_watch(self.object(), name.address());
         }
-        self.add_entry(heap, key, value)
+        let end = self.array_len as usize;
+        if key.as_integer() == Some(end as i64 + 1) && self.try_append(heap)? {
+            self.items()[end] = value;
+        } else if let (Some(name), Some(shape)) = (key.as_name(), self.shape)
+            && let Some(next) = heap.next_shape(shape, name, is_computed)
+        {
+            self.add_slot(heap, next, value)?;
+        } else {
+            self.add_entry(heap, key, value)?;
+        }
+        heap.barrier(self.object(), value);
+        Ok(())
     }
 
     /// Moves to `next`, a child of this table's shape. The caller sees to watches and the barrier.
@@ -251,7 +267,9 @@ impl Table {
     pub fn grow_slots(mut self, heap: &mut Heap, next: &Shape) -> Allocated<()> {
         let used = usize::from(next.len) - 1;
         let likely = usize::from(next.likely_len).min(used * 2 + 8);
-        let capacity = if likely > used + 1 { likely } else { used + 1 + used / 2 };
+        // Keys that are computed seldom come alone.
+        let least = if next.is_computed { 4 } else { 1 };
+        let capacity = if likely > used + 1 { likely } else { (used + 1 + used / 2).max(least) };
         let fields = heap.allocate_part(self, capacity * size_of::<Slot>())?.cast::<Slot>();
         for index in 0..used {
             // SAFETY: the new block is larger than the slots in use.
@@ -289,15 +307,40 @@ impl Table {
         Some((items.len() + index + 1, key, value))
     }
 
-    /// As `next_from`, and pays for the cleared places that it passes.
-    #[inline]
-    pub fn next_spending(self, fuel: &mut Fuel, position: usize) -> Option<(usize, Value, Value)> {
-        let pair = self.next_from(position);
-        let reached = pair.map_or_else(|| self.end_position(), |(reached, ..)| reached);
+    /// As `next_from`, and pays for the cleared places that it passes. Gives 0 after the last pair.
+    #[inline(always)]
+    pub fn step(self, fuel: &mut Fuel, position: usize, pair: &mut [Value; 2]) -> usize {
+        let (items, index) = (self.items(), position.wrapping_sub(self.array_len as usize));
+        let (key, value) = match (items.get(position), self.shape) {
+            (Some(&item), _) => ((position + 1).into(), item),
+            (_, Some(shape)) => match shape.keys.get(index) {
+                Some(&Some(key)) => (key.into(), self.slot(index).get()),
+                _ => return 0,
+            },
+            (_, None) => match self.dictionary().entries().get(index) {
+                Some(entry) if entry.is_live() => (entry.key(), entry.slot.get()),
+                Some(_) => return self.step_over_gap(fuel, position, pair),
+                None => return 0,
+            },
+        };
+        if value.is_nil() {
+            return self.step_over_gap(fuel, position, pair);
+        }
+        *pair = [key, value];
+        position + 1
+    }
+
+    #[inline(never)]
+    fn step_over_gap(self, fuel: &mut Fuel, position: usize, pair: &mut [Value; 2]) -> usize {
+        let found = self.next_from(position);
+        let reached = found.map_or_else(|| self.end_position(), |(reached, ..)| reached);
         if reached.saturating_sub(position) > 16 {
             self.pay_for_gap(fuel, position, reached);
         }
-        pair
+        found.map_or(0, |(_, key, value)| {
+            *pair = [key, value];
+            reached
+        })
     }
 
     /// Emptying a list by `next(t)` passes its empty start each time. Stores to an array part go
@@ -434,6 +477,7 @@ impl Heap {
     }
 
     /// A block for a table's items or fields.
+    #[inline(always)]
     pub(super) fn allocate_part(&mut self, owner: Table, size: usize) -> Allocated<*mut u8> {
         let block = self.allocate(size)?;
         if owner.header.has(flag::TRAVERSED) {

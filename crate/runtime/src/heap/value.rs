@@ -156,6 +156,12 @@ impl Value {
         self.tag == Tag::Nil
     }
 
+    /// A short string, which equals another only if it is the same object.
+    #[inline(always)]
+    pub fn as_name(self) -> Option<Str> {
+        self.as_string().filter(|string| string.is_short())
+    }
+
     #[inline]
     pub fn is_truthy(self) -> bool {
         self.tag > Tag::False

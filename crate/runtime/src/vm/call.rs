@@ -3,9 +3,10 @@
 
 use super::error::Fault;
 use super::frame_flag::{COUNTED, FRESH, HIDDEN, NATIVE, TAIL};
+use super::native::SUSPENDED;
 use super::{
-    After, Call, CodeRef, Error, Flow, Frame, Link, NativeFn, Next, Op, Outcome, Question, Result,
-    Vm, feedback,
+    After, Call, CodeRef, Error, Frame, Link, NativeFn, Next, Op, Outcome, Question, Result, Vm,
+    feedback,
 };
 use crate::Version;
 use crate::bytecode::OPEN;
@@ -356,10 +357,10 @@ impl Vm {
     #[inline(always)]
     pub(super) fn conclude(&mut self, outcome: Outcome) -> Next {
         match outcome {
+            Ok(_) if self.flow != SUSPENDED => self.finish_native(self.flow),
             // It may have switched threads, or have a continuation that only the driver runs.
-            Ok(Flow::SUSPENDED) if self.next == Next::Lua && self.tier.is_running() => Next::Unwind,
-            Ok(Flow::SUSPENDED) => self.next,
-            Ok(flow) => self.finish_native(flow.count()),
+            Ok(_) if self.next == Next::Lua && self.tier.is_running() => Next::Unwind,
+            Ok(_) => self.next,
             Err(error) => self.fail(error),
         }
     }

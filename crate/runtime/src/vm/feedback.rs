@@ -131,12 +131,15 @@ impl Op {
 }
 
 impl Vm {
-    /// `op` belongs to `code`.
-    #[inline]
+    #[inline(always)]
+    pub(super) fn takes_notes(&self, op: &Op) -> bool {
+        self.tier.is_enabled() && op.seen & access::MEGAMORPHIC == 0
+    }
+
+    /// `op` belongs to `code`, and `takes_notes`.
+    #[inline(always)]
     pub(super) fn note_receiver(&mut self, code: CodeRef, op: &mut Op, receiver: Receiver) {
-        if self.tier.is_enabled()
-            && op.seen & access::MEGAMORPHIC == 0
-            && !code.receivers(code.index_of(op)).contains(&receiver)
+        if !code.receivers(code.index_of(op)).iter().any(|it| *it == receiver)
             && !self.add_receiver(code, op, receiver)
         {
             op.seen |= access::MEGAMORPHIC;
@@ -167,8 +170,11 @@ impl Vm {
     #[inline(never)]
     pub(super) fn note_handler_of(&mut self, op: &mut Op, owner: Value) {
         op.seen |= operands::METAMETHOD;
-        let receiver =
-            Receiver { layout: 0, is_own: false, metatable: self.heap.metatable_of(owner).map(Lineage::Metatable) };
+        let receiver = Receiver {
+            layout: 0,
+            is_own: false,
+            metatable: self.heap.metatable_of(owner).map(Lineage::Metatable),
+        };
         let code = self.running_code();
         if self.tier.is_enabled() && !code.receivers(code.index_of(op)).contains(&receiver) {
             self.add_receiver(code, op, receiver);

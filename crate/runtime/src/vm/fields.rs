@@ -5,7 +5,9 @@
 
 use super::feedback::{Receiver, access};
 use super::{CodeRef, Op, Vm};
-use crate::heap::{Allocated, Event, Lineage, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Value, flag};
+use crate::heap::{
+    Allocated, Event, Lineage, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Value, flag,
+};
 
 /// A longer chain is left to `Vm::look_up`, which spends fuel on it.
 const MAX_QUICK_CHAIN: usize = 16;
@@ -43,7 +45,10 @@ impl Vm {
     /// Points the op's cache at a slot. The latest shape is remembered by the cache alone.
     #[inline(always)]
     fn cache_slot(&mut self, code: CodeRef, op: &mut Op, table: Table, slot: &Slot) {
-        if op.seen & access::DIRECT != 0 && self.heap.shape(op.small()).is_some() {
+        if op.seen & access::DIRECT != 0
+            && self.takes_notes(op)
+            && self.heap.shape(op.small()).is_some()
+        {
             self.note_own(code, op, op.small());
         }
         op.seen |= access::DIRECT | if table.shape.is_none() { access::HASHED } else { 0 };
@@ -58,9 +63,12 @@ impl Vm {
         self.note_receiver(code, op, Receiver { layout, is_own: true, metatable: None });
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_absent(&mut self, code: CodeRef, op: &mut Op, table: Table) {
         op.seen |= access::ABSENT;
+        if !self.takes_notes(op) {
+            return;
+        }
         let layout = if table.shape.is_some() { table.layout } else { NO_LAYOUT };
         self.note_receiver(
             code,
@@ -71,7 +79,18 @@ impl Vm {
 
     /// Reads the field that `op`, an instruction of `code`, names.
     #[inline(never)]
-    pub fn get_field(&mut self, code: CodeRef, op: &mut Op, object: Value) -> Option<Value> {
+    pub fn get_field(
+        &mut self,
+        code: CodeRef,
+        op: &mut Op,
+        object: Value,
+        result: &mut Value,
+    ) -> bool {
+        self.find_field(code, op, object).map(|value| *result = value).is_some()
+    }
+
+    #[inline(always)]
+    fn find_field(&mut self, code: CodeRef, op: &mut Op, object: Value) -> Option<Value> {
         let name: Str = Some(op.name()).filter(|name| name.is_short())?;
         let metatable = match object.as_table() {
             Some(table) => {
@@ -156,20 +175,60 @@ impl Vm {
 
     /// `table[key]`, for a key that is not in the array part or is nil there.
     #[inline(never)]
-    pub fn get_keyed(&mut self, table: Table, key: Value) -> Option<Value> {
-        self.heap.fuel.spend_on_key(key).ok()?;
-        let value = table.place_of(key).copied().unwrap_or(Value::NIL);
-        if !value.is_nil() || table.metatable.is_none() {
-            return Some(value);
+    pub fn get_keyed(&mut self, table: Table, key: Value, result: &mut Value) -> bool {
+        let own = match key.as_name() {
+            Some(name) => table.get_name(name),
+            None if self.heap.fuel.spend_on_key(key).is_err() => return false,
+            None => table.get(key),
+        };
+        if !own.is_nil() || table.metatable.is_none() {
+            *result = own;
+            return true;
         }
-        self.inherited(table.metatable, |table| table.get(key))
+        self.inherited(table.metatable, |table| table.get(key)).map(|it| *result = it).is_some()
     }
 
-    #[inline]
-    pub fn put_keyed(&mut self, table: Table, key: Value, value: Value) -> bool {
-        self.heap.fuel.spend_on_key(key).is_ok()
+    /// `table[key] = value`. For compiled code it gives up on a store that could invalidate it.
+    #[inline(always)]
+    pub fn put_keyed(&mut self, table: Table, key: Value, value: Value, is_compiled: bool) -> bool {
+        let slot = match key.as_name() {
+            _ if !self.may_store_quickly(table) => {
+                return self.put_any(table, key, value, is_compiled);
+            }
+            Some(name) => table.find_name(name),
+            None if key.as_integer().is_some_and(|index| table.item(index).is_none()) => {
+                table.find(key)
+            }
+            None if key.tag() > Tag::String => table.find(key),
+            None => return self.put_any(table, key, value, is_compiled),
+        };
+        match slot {
+            Some(slot) => slot.put(value),
+            None => return value.is_nil() || table.add(&mut self.heap, key, value, true).is_ok(),
+        }
+        self.heap.barrier(table.object(), value);
+        true
+    }
+
+    #[inline(always)]
+    fn may_store_quickly(&self, table: Table) -> bool {
+        let has_no_handler = |metatable: Table| metatable.events() & Event::NewIndex.bit() == 0;
+        !table.header.has(flag::WATCHED) && table.metatable.is_none_or(has_no_handler)
+    }
+
+    #[inline(never)]
+    fn put_any(&mut self, table: Table, key: Value, value: Value, is_compiled: bool) -> bool {
+        let is_assumed = |name| is_compiled && self.heap.is_assumed(table, name);
+        !key.as_string().is_some_and(is_assumed)
+            && self.heap.fuel.spend_on_key(key).is_ok()
             && (self.may_store_raw(table) || !table.get(key).is_nil())
             && table.set(&mut self.heap, key, value).is_ok()
+    }
+
+    /// As `put_keyed`, out of the interpreter's way.
+    #[inline(never)]
+    pub(super) fn put_index(&mut self, table: Table, key: Value, value: Value) -> bool {
+        self.put_keyed(table, key, value, false)
     }
 }
 

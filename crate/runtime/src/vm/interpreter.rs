@@ -253,8 +253,7 @@ impl Vm {
                         set!(op.a => value);
                         next!()
                     }
-                    if !STEP && let Some(value) = self.get_field(closure!().code(), op, object) {
-                        set!(op.a => value);
+                    if !STEP && self.get_field(closure!().code(), op, object, unsafe { &mut *at!(op.a) }) {
                         next!()
                     }
                     slowly!(self.get_slowly(object, op.name().into()))
@@ -293,8 +292,7 @@ impl Vm {
                             next!()
                         }
                         op.seen |= keyed_feedback(key);
-                        if !STEP && let Some(value) = self.get_keyed(table, key) {
-                            set!(op.a => value);
+                        if !STEP && self.get_keyed(table, key, unsafe { &mut *at!(op.a) }) {
                             next!()
                         }
                     }
@@ -314,7 +312,7 @@ impl Vm {
                             next!()
                         }
                         op.seen |= keyed_feedback(key);
-                        if !STEP && self.put_keyed(table, key, value) {
+                        if !STEP && self.put_index(table, key, value) {
                             next!()
                         }
                     }
@@ -542,17 +540,19 @@ impl Vm {
                     }
                 }
                 Opcode::IterCall => {
-                    let state = unsafe { &mut *at!(op.a).cast() };
-                    if !STEP && let Some(pair) = iterate_in_line(op, state, &mut self.heap.fuel) {
+                    let (state, pair) =
+                        unsafe { (&mut *at!(op.a).cast(), &mut *at!(op.a, 5).cast()) };
+                    if !STEP
+                        && let Some(has_pair) =
+                            iterate_in_line(op, state, pair, &mut self.heap.fuel)
+                    {
                         let test = unsafe { &*pc };
                         pc = pc.wrapping_add(1);
-                        let Some((key, value)) = pair else {
+                        if !has_pair {
                             pc = pc.wrapping_byte_offset(test.small() as i32 as isize);
                             next!()
-                        };
-                        set!(op.a, 2 => key);
-                        set!(op.a, 5 => key);
-                        set!(op.a, 6 => value);
+                        }
+                        set!(op.a, 2 => get!(op.a, 5));
                         (2..op.c.into()).for_each(|index| set!(op.a, 5 + index => Value::NIL));
                         next!()
                     }

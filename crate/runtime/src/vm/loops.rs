@@ -28,31 +28,28 @@ pub fn integer_limit(limit: Number, step: i64) -> Option<i64> {
     Number::Float(limit).to_integer().or(((limit > 0.0) == (step > 0)).then_some(clipped))
 }
 
-/// The next pair of a loop over `next` or `ipairs`, if it can be had without a call.
+/// Steps a loop over `next` or `ipairs`, if that takes no call. Says whether there was a pair.
 #[inline(always)]
 pub(super) fn iterate_in_line(
     op: &mut Op,
     state: &mut [Value; 5],
+    pair: &mut [Value; 2],
     fuel: &mut Fuel,
-) -> Option<Option<(Value, Value)>> {
+) -> Option<bool> {
     let [iterator, table, control, _, cursor] = state;
     let (iterator, table) = (iterator.as_native()?, table.as_table()?);
     if iterator.is(Intrinsic::IpairsStep) {
         let index = control.as_integer()?.wrapping_add(1);
         let value = table.get_integer(index);
         op.seen |= callee::IPAIRS;
-        return if value.is_nil() {
-            table.metatable.is_none().then_some(None)
-        } else {
-            Some(Some((index.into(), value)))
-        };
+        *pair = [index.into(), value];
+        return (!value.is_nil() || table.metatable.is_none()).then_some(!value.is_nil());
     }
     let position = cursor.as_integer().filter(|_| iterator.is(Intrinsic::Next))?;
     op.seen |= callee::NEXT;
-    Some(table.next_spending(fuel, position as usize).map(|(position, key, value)| {
-        *cursor = position.into();
-        (key, value)
-    }))
+    let position = table.step(fuel, position as usize, pair);
+    *cursor = position.into();
+    Some(position != 0)
 }
 
 impl Vm {

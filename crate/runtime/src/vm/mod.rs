@@ -85,7 +85,9 @@ pub struct Vm {
     observer: Option<Box<dyn Observer>>,
     /// Whether a hook or an observer has to see each instruction.
     is_observed: bool,
-    /// What a native that returned `Flow::SUSPENDED` is waiting for.
+    /// How many results the last native has left on top, or `SUSPENDED`.
+    flow: usize,
+    /// What a suspended native is waiting for.
     next: Next,
     /// These four go with `Next::Raise`, `Next::Continue`, `Next::Stop` and `Next::Call`.
     error: Option<Error>,
@@ -136,6 +138,7 @@ impl Vm {
             idle_thread: thread,
             observer: None,
             is_observed: false,
+            flow: 0,
             next: Next::Lua,
             error: None,
             resumed: Ok(0),

@@ -18,18 +18,13 @@ pub type Resumed = std::result::Result<usize, Value>;
 /// The rest of a native that does not need to be a task. It has its slots, but no arguments.
 pub type Continuation = fn(Call, Resumed) -> Outcome;
 
-/// Proof that a native has put its results on top, or has arranged to go on later.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Flow(usize);
+/// Proof that a native has put its results on top, or has arranged to go on later. Which of those
+/// is in `Vm::flow`, so that an outcome is one word, which WebAssembly returns in a register.
+#[derive(Clone, Copy, Debug)]
+pub struct Flow(());
 
-impl Flow {
-    pub(super) const SUSPENDED: Self = Self(usize::MAX);
-
-    #[inline(always)]
-    pub(super) fn count(self) -> usize {
-        self.0
-    }
-}
+/// `Vm::flow`, in place of a number of results.
+pub(super) const SUSPENDED: usize = usize::MAX;
 
 macro_rules! intrinsics {
     ($($name:ident)*) => {
@@ -245,20 +240,26 @@ impl Call {
     }
 
     #[inline(always)]
+    pub(super) fn end_with(mut self, flow: usize) -> Outcome {
+        self.flow = flow;
+        Ok(Flow(()))
+    }
+
+    #[inline(always)]
     pub fn ret_none(self) -> Outcome {
-        Ok(Flow(0))
+        self.end_with(0)
     }
 
     #[inline(always)]
     pub fn ret(mut self, value: impl Into<Value>) -> Outcome {
         self.push_unchecked(value.into());
-        Ok(Flow(1))
+        self.end_with(1)
     }
 
     #[inline(always)]
     pub fn ret_pair(mut self, values: [Value; 2]) -> Outcome {
         self.push_all(values)?;
-        Ok(Flow(2))
+        self.end_with(2)
     }
 
     #[inline]
@@ -272,13 +273,13 @@ impl Call {
     pub fn ret_all(mut self, values: &[Value]) -> Outcome {
         self.reserve(values.len())?;
         values.iter().for_each(|&value| self.push_unchecked(value));
-        Ok(Flow(values.len()))
+        self.end_with(values.len())
     }
 
     /// Returns the last `count` slots.
     #[inline]
     pub fn ret_top(self, count: usize) -> Outcome {
-        Ok(Flow(count.min(self.slots().len())))
+        self.end_with(count.min(self.slots().len()))
     }
 
     /// Lets the driver do `next`, and have `continuation` go on afterwards.
@@ -290,7 +291,7 @@ impl Call {
     ) -> Outcome {
         self.frame().set_continuation(continuation);
         self.next = next(&mut self);
-        Ok(Flow::SUSPENDED)
+        self.end_with(SUSPENDED)
     }
 
     /// Calls the slot below the last `count`, with those as arguments; the callee may yield. All
@@ -305,7 +306,7 @@ impl Call {
         self.frame().set_continuation(continuation);
         match self.begin_call(count, OPEN, protection) {
             Some(count) => continuation(self, Ok(count)).map_err(Error::without_retry),
-            None => Ok(Flow::SUSPENDED),
+            None => self.end_with(SUSPENDED),
         }
     }
 

@@ -41,18 +41,20 @@ impl Vm {
         self.tier.is_running() && self.cursor.nesting - self.tier.nesting >= INTERPRETER_ROOM
     }
 
-    /// Follows a call from compiled code that has given [`UNWOUND`]. Gives a count if the
-    /// interpreter could finish it.
+    /// Follows a call from compiled code whose status is an exit or [`UNWOUND`]. Gives a count if
+    /// the interpreter could finish it.
     ///
     /// # Safety
     /// The call was made with this origin, frame and room.
     #[inline(never)]
     pub unsafe fn finish_by_interpreting(
         &mut self,
+        status: i32,
         origin: *mut Value,
         frame: *mut Frame,
         room: i32,
     ) -> i32 {
+        unsafe { self.completing(status, origin.wrapping_add(1), frame) };
         if self.tier.next != Next::Lua || self.must_unwind() {
             return UNWOUND;
         }

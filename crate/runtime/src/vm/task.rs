@@ -7,7 +7,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use super::arithmetic::Comparison;
-use super::{Call, Error, Flow, Lookup, Next, Outcome, Result, Resumed, Status, Vm};
+use super::native::SUSPENDED;
+use super::{Call, Error, Lookup, Next, Outcome, Result, Resumed, Status, Vm};
 use crate::bytecode::OPEN;
 use crate::heap::{Event, Value};
 
@@ -40,7 +41,7 @@ fn poll_task(mut call: Call, _: Resumed) -> Outcome {
         }
         Poll::Pending => {
             thread.tasks[index].future = Some(future);
-            Ok(Flow::SUSPENDED)
+            call.end_with(SUSPENDED)
         }
     }
 }

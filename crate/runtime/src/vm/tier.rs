@@ -7,9 +7,9 @@
 
 use super::call::{lay_out_arguments, move_down};
 use super::frame_flag::{HIDDEN, NATIVE, TAIL};
+use super::native::SUSPENDED;
 use super::{
-    After, Call, CodeRef, Error, Flow, Frame, Link, NativeFn, Next, Op, Outcome, SideExit,
-    ThreadRef, Vm,
+    After, Call, CodeRef, Error, Frame, Link, NativeFn, Next, Op, Outcome, SideExit, ThreadRef, Vm,
 };
 use crate::bytecode::OPEN;
 use crate::heap::Value;
@@ -101,7 +101,6 @@ impl TierState {
     pub fn is_running(&self) -> bool {
         self.room >= 0
     }
-
 }
 
 impl Vm {
@@ -134,10 +133,18 @@ impl Vm {
     /// Makes the interpreter's plain call of a function that has compiled code, if nothing is in
     /// the way.
     #[inline(always)]
-    pub(super) fn call_compiled(&mut self, origin: *mut Value, count: usize, link: Link) -> Option<Next> {
+    pub(super) fn call_compiled(
+        &mut self,
+        origin: *mut Value,
+        count: usize,
+        link: Link,
+    ) -> Option<Next> {
         // SAFETY: it is a register.
         let (code, entry) = self.ready_entry(unsafe { *origin }, self.cursor.top)?;
-        if code.heat > 0 || self.is_observed || self.cursor.frame.wrapping_add(1) >= self.cursor.frames_end {
+        if code.heat > 0
+            || self.is_observed
+            || self.cursor.frame.wrapping_add(1) >= self.cursor.frames_end
+        {
             return None;
         }
         // SAFETY: the callee's registers fit.
@@ -307,12 +314,42 @@ impl Vm {
         Some((code, code.entry.filter(|_| fits)?))
     }
 
-    /// A call from compiled code, whose results start at `origin`. Gives a count or [`UNWOUND`].
+    /// The same, if `count` arguments after `origin` need no laying out. Engines make a function
+    /// with no loop, and few values that outlast a call, much quicker.
+    #[inline(always)]
+    fn plain_entry(&self, function: Value, origin: *mut Value, count: usize) -> Option<CompiledFn> {
+        let code = function.as_closure()?.code();
+        let fits = origin.wrapping_byte_add(code.frame_size) < self.cursor.stack_end;
+        code.entry.filter(|_| fits && !code.is_vararg && count >= code.parameters.into())
+    }
+
+    /// A call from compiled code, whose results start at `origin`. Gives what a [`CompiledFn`] does.
     ///
     /// # Safety
     /// The function and `count` arguments are at `origin`; `frame` and `room` more are free.
     #[inline(always)]
     pub unsafe fn call_from_compiled(
+        &mut self,
+        origin: *mut Value,
+        count: usize,
+        frame: *mut Frame,
+        room: i32,
+    ) -> i32 {
+        unsafe {
+            let Some(entry) = self.plain_entry(*origin, origin, count) else {
+                return self.call_laying_out(origin, count, frame, room);
+            };
+            ((*frame).link, (*frame).count) = (Link::new(OPEN, After::Plain), 0);
+            entry(origin.add(1), frame, room)
+        }
+    }
+
+    /// As `call_from_compiled`, for arguments that are not simply the parameters.
+    ///
+    /// # Safety
+    /// As for `call_from_compiled`.
+    #[inline(never)]
+    pub unsafe fn call_laying_out(
         &mut self,
         origin: *mut Value,
         count: usize,
@@ -350,20 +387,22 @@ impl Vm {
         let outcome = function(Call::new(self, count));
         self.tier.room = outer_room;
         match outcome {
-            Ok(flow) if flow != Flow::SUSPENDED && self.may_go_on() => {
+            Ok(_) if self.flow != SUSPENDED && self.may_go_on() => {
+                let count = self.flow;
                 // SAFETY: the native has left this many values on top.
-                unsafe { move_down(self.cursor.top.sub(flow.count()), origin, flow.count()) };
-                flow.count() as i32
+                unsafe { move_down(self.cursor.top.sub(count), origin, count) };
+                count as i32
             }
             _ => self.unwind_from_native(outcome),
         }
     }
 
     #[cold]
+    #[inline(never)]
     fn unwind_from_native(&mut self, outcome: Outcome) -> i32 {
         self.tier.next = match outcome {
-            Ok(flow) if flow != Flow::SUSPENDED => {
-                self.frame().count = flow.count() as u32;
+            Ok(_) if self.flow != SUSPENDED => {
+                self.frame().count = self.flow as u32;
                 Next::Finish
             }
             _ => self.conclude(outcome),
@@ -387,7 +426,8 @@ impl Vm {
         room: i32,
     ) -> i32 {
         let outer_room = std::mem::replace(&mut self.tier.room, room);
-        (self.cursor.frame, self.cursor.top) = (frame.wrapping_sub(1), origin.wrapping_add(1 + count));
+        (self.cursor.frame, self.cursor.top) =
+            (frame.wrapping_sub(1), origin.wrapping_add(1 + count));
         let (thread, depth) = (self.thread, self.depth());
         // `call` places the results by the caller's base, which is written again if it is needed.
         self.frame().base = origin;
@@ -407,7 +447,12 @@ impl Vm {
     /// The number of results from `origin` on, if compiled code may go on with them. If it may not,
     /// they get a frame again, so that the driver can deliver them as their caller's exit says.
     #[inline]
-    pub(super) fn results_for_compiled(&mut self, next: Next, origin: *mut Value, has_returned: bool) -> i32 {
+    pub(super) fn results_for_compiled(
+        &mut self,
+        next: Next,
+        origin: *mut Value,
+        has_returned: bool,
+    ) -> i32 {
         self.tier.next = next;
         if !has_returned {
             return UNWOUND;

@@ -3,7 +3,7 @@
 mod info;
 mod variables;
 
-use super::base::metatable_argument;
+use super::basic::metatable_argument;
 use super::io::{Format, read_stdin};
 use super::tostring::to_text;
 use super::{Chunk, LoadError, library_of, load, registry_table};

@@ -27,7 +27,7 @@ pub async fn to_text(mut call: Call, value: Value) -> Result<Str> {
 }
 
 /// `tostring`.
-pub(super) fn tostring(mut call: Call) -> Outcome {
+pub fn tostring(mut call: Call) -> Outcome {
     let value = call.any(1)?;
     if let Some(text) = plain_text(&mut call, value)? {
         return call.ret(text);
