@@ -189,3 +189,10 @@ test.each([["safe"], [["base"]]])("with libs %j, require asks the resolver", asy
   await expect(lua.run("require 'file'")).rejects.toThrow("script:1: module 'file' not found");
   expect(await (await open({ libs, resolve })).run("return require 'silent'")).toEqual([true]);
 });
+
+test("closing a safe state runs finalizers, but not for long", async () => {
+  const lua = await open({ libs: "safe" });
+  lua.runSync("kept = setmetatable({}, { __gc = function() print 'ran' while true do end end })");
+  lua.close();
+  expect(lua.printed).toBe("ran\n");
+});

@@ -82,18 +82,19 @@ export class Bridge {
     return this.#state;
   }
 
-  /** Gives no values at all if the operation takes a run. */
+  /** Gives no values at all if the operation takes a run. New functions keep `limits`. */
   operate(
     operation: Operation,
     operands: readonly unknown[],
     conversion = 0,
     namer: Namer = nameValue,
+    limits?: Limits,
   ): unknown[] {
     checkStack();
     const kind = this.exchange(operands, namer, undefined, (state) =>
       state.operate(operation, conversion),
     );
-    const results = kind === Reply.values ? this.decoder.values() : [];
+    const results = kind === Reply.values ? this.decoder.values(false, limits) : [];
     this.forgetUnused();
     return results;
   }

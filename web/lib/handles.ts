@@ -1,9 +1,11 @@
 // Lua objects that JS holds. Each has one handle, and is let go when that is collected.
 
 import type { Bridge } from "./bridge.ts";
+import { DISPOSE } from "./dispose.ts";
 import { Operation } from "./generated/lunette.js";
+import { checkArguments, checkRunOptions, conversionBits } from "./options.ts";
 import { Pressure } from "./pressure.ts";
-import { Convert, conversionBits } from "./protocol.ts";
+import { Convert } from "./protocol.ts";
 import { Run } from "./run.ts";
 import { toText } from "./text.ts";
 import type {
@@ -67,8 +69,9 @@ function dispose(handle: object): void {
 }
 
 const nameOperand = (index: number) => ["the table", "the key", "the value"][index] as string;
-const nameArgument = (index: number) => `args[${index - 1}]`;
-const nameInEnvironment = (index: number) => (index === 1 ? "env" : nameArgument(index - 1));
+const nameArgument = (index: number) => (index === 0 ? "the function" : `args[${index - 1}]`);
+const nameInEnvironment = (index: number) =>
+  index === 1 ? "env" : nameArgument(index && index - 1);
 
 class Handle<Type extends LuaHandle["type"]> implements LuaHandle {
   readonly type: Type;
@@ -85,7 +88,7 @@ class Handle<Type extends LuaHandle["type"]> implements LuaHandle {
     dispose(this);
   }
 
-  [Symbol.dispose](): void {
+  [DISPOSE](): void {
     dispose(this);
   }
 }
@@ -154,6 +157,7 @@ class TableHandle extends Handle<"table"> implements LuaTable {
 
 function newFunction(bridge: Bridge, limits: Limits | undefined): LuaFunction {
   const start = (args: readonly unknown[], given?: CallOptions) => {
+    if (given) checkRunOptions(given);
     const options = limits ? { ...limits, ...given } : given;
     if (options?.env === undefined) {
       const call = new Array<unknown>(args.length + 1);
@@ -167,11 +171,13 @@ function newFunction(bridge: Bridge, limits: Limits | undefined): LuaFunction {
   const handle = ((...args: unknown[]) => start(args).finishSoon()) as LuaFunction;
   return Object.assign(handle, {
     type: "function",
-    run: async (args = [], options?: CallOptions) => start(args, options).finish(),
-    runSync: (args = [], options?: CallOptions) => start(args, options).finishSync(),
+    run: async (args?: unknown[], options?: CallOptions) =>
+      start(checkArguments(args), options).finish(),
+    runSync: (args?: unknown[], options?: CallOptions) =>
+      start(checkArguments(args), options).finishSync(),
     toString: Handle.prototype.toString,
     release: Handle.prototype.release,
-    [Symbol.dispose]: Handle.prototype.release,
+    [DISPOSE]: Handle.prototype.release,
   });
 }
 

@@ -8,7 +8,7 @@ export function isPlain(value: object): boolean {
 }
 
 export function isMap(value: object): value is Map<unknown, unknown> {
-  return (value as Map<unknown, unknown>)[Symbol.toStringTag] === "Map";
+  return (value as Map<unknown, unknown>)[Symbol.toStringTag] === "Map" && Symbol.iterator in value;
 }
 
 export const isCopied = (value: object): boolean =>

@@ -12,17 +12,6 @@ export function checkLimit(name: string, value: number | undefined): number {
   throw new RangeError(`${name} is a number, at least 0`);
 }
 
-/** Plain JS has no types to catch a limit in the wrong place, where it would hold nothing. */
-function checkRunOptions(options: CallOptions): void {
-  const { limits, timeout, memoryBytes } = options as Record<string, unknown>;
-  if ((limits ?? timeout ?? memoryBytes) !== undefined) {
-    throw new TypeError("a run's limits are its options timeoutMs, instructions and signal");
-  }
-  if (options.signal && typeof options.signal.aborted !== "boolean") {
-    throw new TypeError("signal is an AbortSignal");
-  }
-}
-
 interface Meter {
   left: number;
   outer: Meter | undefined;
@@ -77,7 +66,6 @@ export class Allowance {
 
   /** Most calls have no limits, and are too short to pay for saying so. */
   static of(defaults?: Limits, options?: CallOptions, outer?: Allowance): Allowance {
-    if (options) checkRunOptions(options);
     if (defaults || options || outer) return new Allowance(defaults, options, outer);
     return Allowance.#NONE;
   }

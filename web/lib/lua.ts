@@ -1,6 +1,7 @@
 // A Lua state, as its user sees it.
 
 import { Bridge } from "./bridge.ts";
+import { DISPOSE } from "./dispose.ts";
 import { LuaError } from "./error.ts";
 import { MemoryFiles } from "./file-map.ts";
 import { Operation } from "./generated/lunette.js";
@@ -16,8 +17,9 @@ import type {
   Step,
   SyntaxProblem,
 } from "./inspect/types.ts";
+import { checkArguments, checkRunOptions, checkStateOptions } from "./options.ts";
 import { Convert } from "./protocol.ts";
-import { Run } from "./run.ts";
+import { BRIEF_FINALIZERS_MS, Run } from "./run.ts";
 import { type Runtime, sharedRuntime } from "./runtime.ts";
 import { isFileSystem } from "./services.ts";
 import { isSource, utf8Encoder } from "./text.ts";
@@ -74,9 +76,7 @@ export class LuaState implements Lua {
 
   /** For the package's own modules: a run that has yet to take its first step. */
   start(source: Source, options: RunOptions = {}): Run {
-    const { args = [] } = options;
-    if (!Array.isArray(args)) throw new TypeError("args is an array");
-    const values = [...this.#chunk(source, options), ...args];
+    const values = [...this.#chunk(source, options), ...checkArguments(options.args)];
     return new Run(this.#bridge, Operation.Load, values, nameChunkPart, options);
   }
 
@@ -90,7 +90,10 @@ export class LuaState implements Lua {
 
   load(source: Source, options: LoadOptions = {}): LuaFunction {
     const chunk = this.#chunk(source, options);
-    return this.#bridge.operate(Operation.Load, chunk, 0, nameChunkPart)[0] as LuaFunction;
+    const { timeoutMs, instructions } = options;
+    const limits =
+      (timeoutMs ?? instructions) === undefined ? undefined : { timeoutMs, instructions };
+    return this.#bridge.operate(Operation.Load, chunk, 0, nameChunkPart, limits)[0] as LuaFunction;
   }
 
   get globals(): LuaTable {
@@ -159,14 +162,20 @@ export class LuaState implements Lua {
     }
   }
 
-  [Symbol.dispose](): void {
+  [DISPOSE](): void {
     this.close();
   }
 
   #finalize(): void {
     const bridge = this.#bridge;
+    const limits = { ...bridge.latestLimits };
+    // Closing cannot give the event loop a turn, so a stranger's finalizers must be brief.
+    if (bridge.options.libs === "safe") {
+      const asked = limits.timeoutMs ?? bridge.options.limits?.timeoutMs;
+      limits.timeoutMs = Math.min(asked ?? Infinity, BRIEF_FINALIZERS_MS);
+    }
     try {
-      new Run(bridge, Operation.RunFinalizers, [], String, bridge.latestLimits).finishSync();
+      new Run(bridge, Operation.RunFinalizers, [], String, limits).finishSync();
     } catch (error) {
       // Like errors in finalizers, a limit that cuts them short is not the caller's to handle.
       if (!(error instanceof LuaError)) throw error;
@@ -195,7 +204,9 @@ export class LuaState implements Lua {
     return table;
   }
 
-  #chunk(source: Source, { name = "=script", env, mode }: LoadOptions): unknown[] {
+  #chunk(source: Source, options: LoadOptions): unknown[] {
+    checkRunOptions(options);
+    const { name = "=script", env, mode } = options;
     if (!isSource(source)) throw new TypeError("the source is a string or a Uint8Array");
     if (typeof name !== "string") throw new TypeError("name is a string");
     const isConfined = env !== undefined || this.#bridge.options.libs === "safe";
@@ -207,5 +218,6 @@ export class LuaState implements Lua {
 
 /** A new Lua state, which shares nothing with any other. */
 export async function createLua(options: LuaOptions = {}): Promise<Lua> {
+  checkStateOptions(options);
   return new LuaState(await sharedRuntime(options.wasm), options);
 }

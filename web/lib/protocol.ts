@@ -1,7 +1,5 @@
 // The codes in messages. crate/src/bindings/protocol.rs defines the format.
 
-import type { Conversion } from "./types.ts";
-
 export const NIL = 0;
 export const FALSE = 1;
 export const TRUE = 2;
@@ -65,12 +63,3 @@ export const NO_NUMBER = 0xffff_ffff;
 export const MAX_KEPT = 1 << 20;
 
 export const MEMORY_MESSAGE = "not enough memory";
-
-export function conversionBits(options: Conversion | undefined): number {
-  if (!options) return 0;
-  return (
-    (options.strings === "bytes" ? Convert.bytes : 0) |
-    (options.numbers === "exact" ? Convert.exact : 0) |
-    (options.tables === "handle" ? Convert.handles : 0)
-  );
-}

@@ -9,15 +9,8 @@ import { errorValue, type Raised, runError } from "./failure.ts";
 import { Operation, type State } from "./generated/lunette.js";
 import { METAMETHODS, Misuse } from "./host-values.ts";
 import { Allowance, type Breach, TIMEOUT, timeoutError } from "./limits.ts";
-import {
-  Answer,
-  Convert,
-  conversionBits,
-  NO_NUMBER,
-  Reply,
-  ReplyFlag,
-  Request,
-} from "./protocol.ts";
+import { conversionBits } from "./options.ts";
+import { Answer, Convert, NO_NUMBER, Reply, ReplyFlag, Request } from "./protocol.ts";
 import { isThenable, serve } from "./requests.ts";
 import { checkStack } from "./stack.ts";
 import { messageOf } from "./text.ts";
@@ -273,7 +266,7 @@ export class Run {
     const place = this.#isGone ? {} : bridge.decoder.report();
     const error = new LuaError(kind, message, { ...place, ...details });
     if (bridge.output.isPending) this.#afterReply();
-    if (kind === "aborted") bridge.latestLimits ??= { timeoutMs: ABORTED_FINALIZERS_MS };
+    if (kind === "aborted") bridge.latestLimits ??= { timeoutMs: BRIEF_FINALIZERS_MS };
     this.end();
     return error;
   }
@@ -429,8 +422,8 @@ export class Run {
   }
 }
 
-/** What finalizers get at `close`, if a script had to be aborted and no limit was ever set. */
-const ABORTED_FINALIZERS_MS = 50;
+/** What finalizers get at `close`, in a safe state, or after an abort if no limit was ever set. */
+export const BRIEF_FINALIZERS_MS = 50;
 
 export class ExitError extends LuaError {
   /** The second argument of `os.exit`: whether finalizers are to run. */

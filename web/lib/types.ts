@@ -88,7 +88,8 @@ export interface Conversion {
   tables?: "auto" | "handle";
 }
 
-export interface LoadOptions {
+/** The limits hold for each call of the chunk, in place of the state's. */
+export interface LoadOptions extends Limits {
   /** The file name in messages. One that starts with "=" or "@" is a chunk name, as in Lua. */
   name?: string;
   /** The chunk's `_ENV`. An object is copied, and holds all that the chunk sees. */

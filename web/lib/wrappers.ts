@@ -1,6 +1,6 @@
 // Ways to tell the package how a JS value is to appear in Lua.
 
-import { conversionBits } from "./protocol.ts";
+import { conversionBits } from "./options.ts";
 import type { Conversion, NativeLibrary } from "./types.ts";
 
 export type AnyFunction = (...args: never[]) => unknown;

@@ -1,5 +1,6 @@
 // Keeps a few numbers for every step of a run, and replays it for the rest.
 
+import { DISPOSE } from "../dispose.ts";
 import { LuaError } from "../error.ts";
 import { privateRuntime } from "../runtime.ts";
 import { isFileSystem } from "../services.ts";
@@ -100,7 +101,7 @@ class Steps implements Recording {
     this.#replay = undefined;
   }
 
-  [Symbol.dispose](): void {
+  [DISPOSE](): void {
     this.close();
   }
 
