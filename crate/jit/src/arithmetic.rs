@@ -275,7 +275,10 @@ impl Emitter<'_> {
 
     pub fn concat(&mut self, target: usize, first: usize, count: usize) {
         if self.op().seen & operands::METAMETHOD != 0 {
-            return self.exit(ExitReason::Planned);
+            return match count {
+                2 => self.call_operator(Event::Concat, [first, first + 1], target),
+                _ => self.exit(ExitReason::Planned),
+            };
         }
         (first..first + count).for_each(|slot| self.flush(slot));
         // The helper may turn numbers into strings where they are.

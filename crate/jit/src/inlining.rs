@@ -130,7 +130,7 @@ impl Emitter<'_> {
     pub fn return_instruction(&mut self, first: usize) {
         let instruction = self.instruction();
         if instruction.opcode == Opcode::ReturnClosing {
-            self.expect_nothing_to_close(self.scope().base);
+            self.close_variables(self.scope().base);
         }
         let end = self.list_end(
             first,

@@ -9,6 +9,7 @@ mod analysis;
 mod arithmetic;
 mod budget;
 mod calls;
+mod closing;
 mod compare;
 mod control;
 mod emitter;

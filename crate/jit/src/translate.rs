@@ -105,7 +105,8 @@ impl Emitter<'_> {
             Vararg => self.varargs(a),
             VarargIndex => self.index_varargs(a, b),
             VarargPack => self.pack_varargs(a),
-            Close => self.expect_nothing_to_close(a),
+            MarkClose => self.mark_to_close(a),
+            Close => self.close_variables(a),
             opcode => match binary_operation(opcode) {
                 Some(operation) if opcode.operands().k == Field::Number => {
                     let constant = self.literal();

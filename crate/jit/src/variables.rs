@@ -302,13 +302,4 @@ impl Emitter<'_> {
         let table = self.take_object(Tag::Table);
         self.write(target, table);
     }
-
-    /// Compiled code marks no variables, so only a loop that it has taken over can have any.
-    pub fn expect_nothing_to_close(&mut self, first: usize) {
-        if self.request.start.is_some() && self.scope().linkage.is_none() {
-            self.push_word_at(&raw const self.vm.cursor.closing);
-            self.push_address(first).i32_ge_u();
-            self.exit_for(crate::vm::ExitReason::Planned);
-        }
-    }
 }

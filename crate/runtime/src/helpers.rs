@@ -268,6 +268,7 @@ pub unsafe extern "C" fn find_handler(
     let (event, left, right) = (Event::ALL[event], value(left_tag, left), value(right_tag, right));
     // These never ask, whatever metatables they have been given.
     let is_plain = left.as_number().is_some() && right.as_number().is_some()
+        || event == Event::Concat && left.is_text() && right.is_text()
         || event == Event::Len && left.as_string().is_some();
     give(
         vm.binary_handler(left, right, event).filter(|_| !is_plain).map(|(handler, _)| handler),
@@ -309,6 +310,14 @@ pub unsafe extern "C" fn store(vm: &mut Vm, call: &mut [Value; 4]) -> i32 {
         return 0;
     }
     prepare_handler(vm.store(object, key, value).ok(), call)
+}
+
+pub unsafe extern "C" fn mark_to_close(vm: &mut Vm, variable: *mut Value) -> bool {
+    unsafe { vm.try_marking(variable) }
+}
+
+pub unsafe extern "C" fn begin_closing(vm: &mut Vm, call: &mut [Value; 3]) -> bool {
+    vm.begin_closing().map(|values| *call = values).is_some()
 }
 
 pub unsafe extern "C" fn index_varargs(

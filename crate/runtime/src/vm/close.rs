@@ -6,18 +6,31 @@ use super::{After, Call, Error, Link, Next, Outcome, Protection, Question, Resul
 use crate::Version;
 use crate::heap::{Event, Value};
 
+fn out_of_cell(variable: Value) -> Value {
+    variable.as_cell().map_or(variable, |cell| cell.get())
+}
+
 impl Vm {
     #[inline(never)]
     pub(super) fn mark_to_close(&mut self, variable: *mut Value, name: &[u8]) -> Result<Next> {
         // SAFETY: it is a register.
-        let value = unsafe { *variable };
-        if !value.is_truthy() {
+        if unsafe { self.try_marking(variable) } {
             return Ok(Next::Lua);
         }
+        Err(Error::runtime([b"variable '", name, b"' got a non-closable value"].concat()))
+    }
+
+    /// Says whether the value is one that may be closed.
+    ///
+    /// # Safety
+    /// `variable` is a slot of the running thread.
+    pub unsafe fn try_marking(&mut self, variable: *mut Value) -> bool {
+        let value = unsafe { *variable };
+        if !value.is_truthy() {
+            return true;
+        }
         if self.heap.metamethod(value, Event::Close).is_nil() {
-            return Err(Error::runtime(
-                [b"variable '", name, b"' got a non-closable value"].concat(),
-            ));
+            return false;
         }
         // Only tampered code marks variables out of order, or one twice.
         if variable > self.cursor.closing {
@@ -25,7 +38,16 @@ impl Vm {
             self.thread.to_close.push(index as u32);
             self.cursor.closing = variable;
         }
-        Ok(Next::Lua)
+        true
+    }
+
+    /// For compiled code: unmarks the innermost variable and gives the call that closes it, unless
+    /// its handler is not a function.
+    pub fn begin_closing(&mut self) -> Option<[Value; 3]> {
+        let value = out_of_cell(self.thread.value_at(self.cursor.closing));
+        let handler =
+            Some(self.heap.metamethod(value, Event::Close)).filter(|it| it.is_function())?;
+        Some([handler, self.take_to_close(0)?, Value::NIL])
     }
 
     /// Unmarks the innermost variable if it is at or above a slot, and gives its value.
@@ -35,8 +57,7 @@ impl Vm {
         let slot = |index: u32| thread.slot(index as usize);
         self.cursor.closing = thread.to_close.last().copied().map_or(std::ptr::null_mut(), slot);
         // SAFETY: unwinding keeps the stack at least as long as the variables in it.
-        let value = unsafe { *slot(index) };
-        Some(value.as_cell().map_or(value, |cell| cell.get()))
+        Some(out_of_cell(unsafe { *slot(index) }))
     }
 
     /// Pushes a call of `__close`, and gives its number of arguments. There must be room for three.

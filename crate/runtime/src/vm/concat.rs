@@ -81,12 +81,13 @@ impl Vm {
             return Ok(Next::Lua);
         };
         op.seen |= operands::METAMETHOD;
-        let Some((handler, _)) = self.binary_handler(left, right, Event::Concat) else {
+        let Some((handler, owner)) = self.binary_handler(left, right, Event::Concat) else {
             let faulty = if is_joinable(left) { len - 1 } else { len - 2 };
             let culprit = Culprit::Register(self.running_instruction().b + faulty as u8);
             return Err(self.type_error(parts[faulty], "concatenate", culprit));
         };
         if len == 2 {
+            self.note_handler_of(op, owner);
             return Ok(self.call_handler(handler, &[left, right], Some(op.a), After::Handler));
         }
         parts[len - 1] = USED_UP;
