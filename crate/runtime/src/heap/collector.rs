@@ -43,7 +43,7 @@ pub struct Pace {
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { running: true, pause: 200, is_incremental: false, stress: false }
+        Self { running: true, pause: 160, is_incremental: false, stress: false }
     }
 }
 
@@ -148,7 +148,8 @@ impl Heap {
         let collector = &self.collector;
         let base = collector.major_survivors.max(MIN_NURSERY);
         let growth = (base / 100).saturating_mul(self.pace.pause.clamp(110, 1000) as usize);
-        collector.survivors > growth
+        // A small heap may grow further, which costs little memory and saves time.
+        collector.survivors > growth.saturating_add(base.min(2 * MAX_NURSERY) / 2)
             || collector.allocated_since_major / MAX_TURNOVER > base
             || (self.pace.stress && collector.minors >= 16)
     }

@@ -5,9 +5,7 @@ use super::{Allocated, Heap, OutOfMemory, Str, deadline};
 
 /// Each grows, shrinks and is swept by itself, so that no pause is long.
 const SHARDS: usize = 128;
-const MIN_CAPACITY: usize = 8;
-/// From this size on, a shard is kept fuller.
-const LARGE_CAPACITY: usize = 4096;
+const MIN_CAPACITY: usize = 16;
 /// The shards' sizes depend on the seed, and what a state is charged must not. So it pays about
 /// what they take for each string, for this many at a time.
 const BATCH: usize = 256;
@@ -91,8 +89,13 @@ pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
         && word(left, last) == word(right, last)
 }
 
+/// Few collisions keep the branches of a search predictable. In a large shard, memory matters more.
 fn max_count(capacity: usize) -> usize {
-    if capacity < LARGE_CAPACITY { capacity / 2 } else { capacity / 4 * 3 }
+    match capacity {
+        ..=256 => capacity / 4,
+        257..4096 => capacity / 2,
+        _ => capacity / 4 * 3,
+    }
 }
 
 fn is_dead(entry: Entry) -> bool {
@@ -169,31 +172,45 @@ impl Interner {
 impl Heap {
     pub(super) fn intern(&mut self, bytes: &[u8]) -> Allocated<Str> {
         let hash = hash_bytes(bytes, self.seed);
-        let string = loop {
-            let shard = self.strings.shard(hash);
-            let (gap, found) = shard.probe(hash, |string| same_bytes(string.bytes(), bytes));
-            if let Some(string) = found {
-                break string;
-            } else if shard.room == 0 {
-                shard.resize(shard.entries.len() * 2)?;
-            } else if self.strings.credit == 0 {
-                self.charge(BYTES_PER_BATCH)?;
-                self.strings.credit = BATCH;
-            } else {
-                let string = self.copy_string(bytes, hash)?;
-                let (entry, shard) =
-                    (Entry { hash, string: Some(string) }, self.strings.shard(hash));
-                shard.entries[gap] = entry;
-                shard.room -= 1;
-                self.strings.credit -= 1;
-                self.strings.young.push(entry);
-                break string;
-            }
+        let (gap, found) =
+            self.strings.shard(hash).probe(hash, |string| same_bytes(string.bytes(), bytes));
+        let string = match found {
+            Some(string) => string,
+            None => self.add_string(bytes, hash, gap)?,
         };
         if self.collector.is_sweeping_strings {
             self.mark_object(string.object());
         }
         Ok(string)
+    }
+
+    #[inline(always)]
+    fn add_string(&mut self, bytes: &[u8], hash: u32, mut gap: usize) -> Allocated<Str> {
+        if self.strings.shard(hash).room == 0 || self.strings.credit == 0 {
+            gap = self.make_room_for_string(hash)?;
+        }
+        let string = self.copy_string(bytes, hash)?;
+        let (entry, shard) = (Entry { hash, string: Some(string) }, self.strings.shard(hash));
+        shard.entries[gap] = entry;
+        shard.room -= 1;
+        self.strings.credit -= 1;
+        self.strings.young.push(entry);
+        Ok(string)
+    }
+
+    /// Gives its place.
+    #[cold]
+    #[inline(never)]
+    fn make_room_for_string(&mut self, hash: u32) -> Allocated<usize> {
+        if self.strings.credit == 0 {
+            self.charge(BYTES_PER_BATCH)?;
+            self.strings.credit = BATCH;
+        }
+        let shard = self.strings.shard(hash);
+        if shard.room == 0 {
+            shard.resize(shard.entries.len() * 2)?;
+        }
+        Ok(shard.probe(hash, |_| false).0)
     }
 
     fn refund_strings(&mut self) {
@@ -231,7 +248,8 @@ impl Heap {
                     shard.remove_at(index);
                 }
             }
-            let enough = (shard.count() * 4).next_power_of_two().max(MIN_CAPACITY);
+            // As many may well come again.
+            let enough = (before * 8).next_power_of_two().max(MIN_CAPACITY);
             if enough < capacity {
                 _ = shard.resize(enough);
             }
