@@ -32,7 +32,7 @@ const huge = {
   "load of one token": ["local s = 'x = [[' .. ('x'):rep(2e8) .. ']]'", "load(s)"],
   error: [text, "pcall(function() error(s) end)"],
   "a name": [text, "os.getenv(s)"],
-  "a format with no directive": [text, "s:format()"],
+  "a format with no directive": ["local s = ('x'):rep(3e8)", "s:format()"],
   "a plain pattern": [twins, "s:find(same)"],
   "a module's name": [text, "pcall(require, s)"],
   "an option": [text, "pcall(collectgarbage, s)"],
