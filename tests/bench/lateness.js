@@ -72,7 +72,10 @@ const scripts = [
   ...Object.entries(huge).map(([name, [setUp, operation]]) => [
     `huge: ${name}`,
     setUp,
-    `while true do ${operation.replace(/^\(/, ";(")} end`,
+    `while true do
+      local ok, why = pcall(function() ${operation} end)
+      assert(ok or why == "not enough memory", why)
+    end`,
     // An operation has several phases.
     [10, 45, 120, 280],
   ]),
