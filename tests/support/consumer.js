@@ -10,7 +10,7 @@ import * as vite from "vite";
 import { expect, onTestFinished } from "vitest";
 import { root } from "../../web/build/run.js";
 
-/** The loop is hot enough to be compiled. */
+/** The loop is hot enough to be compiled, and the check of the stack to be optimised. */
 const program = `async function main({ createLua }, options) {
   const files = {
     "shapes/init.lua": "return {square = require 'shapes.square'}",
@@ -21,6 +21,19 @@ const program = `async function main({ createLua }, options) {
     local square, total = require("shapes").square, 0
     for n = 1, 1000000 do total = total + square(n % 10) end
     return later("total ") .. total\`);
+  const nested = "return #" + "{".repeat(150) + "}".repeat(150);
+  const fromTheEndOfTheStack = () => {
+    try {
+      return fromTheEndOfTheStack();
+    } catch {
+      return lua.runSync(nested);
+    }
+  };
+  for (let round = 0; round < 4 && !options; round++) {
+    for (let call = 0; call < 20000; call++) lua.memoryUsed;
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    fromTheEndOfTheStack();
+  }
   return text;
 }`;
 export const expected = "total 28500000";

@@ -9,6 +9,8 @@ const MORE_FRAMES = 5;
 /** Two bytes of LEB128. */
 const size = (number: number) => [(number & 0x7f) | 0x80, number >> 7];
 const sized = (bytes: number[]) => [...size(bytes.length), ...bytes];
+/** With so many `nop`s that no engine inlines the function, which would do away with the frames. */
+const body = (code: number[]) => sized([0, ...code, ...new Array(1200).fill(1), 11]);
 
 /**
  * (func $probe (export "p") (param $n i32)
@@ -18,15 +20,13 @@ const sized = (bytes: number[]) => [...size(bytes.length), ...bytes];
  * (func $wide (result v128 v128 ...) unreachable)
  */
 function compileProbe(): (frames: number) => void {
-  const probe = [
-    0, 32, 0, 69, 13, 0, 32, 0, 65, 0, 72, 4, 64, 16, 1, 0, 11, 32, 0, 65, 1, 107, 16, 0, 11,
-  ];
+  const probe = [32, 0, 69, 13, 0, 32, 0, 65, 0, 72, 4, 64, 16, 1, 0, 11, 32, 0, 65, 1, 107, 16, 0];
   const bytes = new Uint8Array([
     ...[0, 97, 115, 109, 1, 0, 0, 0],
     ...[1, ...sized([2, 96, 1, 127, 0, 96, 0, ...sized(new Array(RESULTS).fill(123))])],
     ...[3, ...sized([2, 0, 1])],
     ...[7, ...sized([1, 1, 112, 0, 0])],
-    ...[10, ...sized([2, ...sized(probe), ...sized([0, 0, 11])])],
+    ...[10, ...sized([2, ...body(probe), ...body([0])])],
   ]);
   try {
     return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.p as () => void;
