@@ -66,6 +66,14 @@ const firstOutput = (page) =>
     return until(".stdout");
   });
 
+const firstStep = (page) =>
+  page.evaluate(async () => {
+    await until(".name-local");
+    const start = performance.now();
+    press("Step");
+    return (await until(".step-bar")) - start;
+  });
+
 async function keystrokes(page) {
   await page.locator(".editor .cm-content").press("ControlOrMeta+End");
   return median(async () => {
@@ -113,16 +121,18 @@ async function firstLoad() {
   await page.addInitScript(addUntil);
   await page.goto(site.url);
   await firstOutput(page);
+  await firstStep(page);
   await page.close();
   const { page: rest, wasm } = weigh(site, urls);
   const kB = (bytes) => `${Math.round(bytes / 1000)} kB`;
-  return `First load, gzipped: ${kB(wasm + rest)}, of which the wasm is ${kB(wasm)}`;
+  return `First load, up to a step, gzipped: ${kB(wasm + rest)}, of which the wasm is ${kB(wasm)}`;
 }
 
 const fresh = (fragment, measure) => () => median(() => inPage(fragment, measure));
 const typing = (files) => () => inPage(linkTo({ files }), keystrokes);
 const cases = {
   "Load to first output, empty cache": fresh("", firstOutput),
+  "First Step": fresh("", firstStep),
   "Keystroke to diagnostic, 5,000 lines": typing({ "main.lua": source(5000) }),
   "Keystroke to diagnostic, 20,000 lines": typing({ "main.lua": source(20_000) }),
   "Keystroke to diagnostic, 500 files": typing(largeProject),

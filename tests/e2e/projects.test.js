@@ -41,6 +41,15 @@ test("files are created, moved, deleted and restored", async () => {
   expect(await lua.run()).toBe("found\n");
 });
 
+test("a new file without an extension is a module, and takes the typing at once", async () => {
+  const lua = await visit(codeLink("print((require 'util'))"));
+  await lua.button("New file").click();
+  await name(lua, "util");
+  await lua.page.locator(".editor .cm-focused").waitFor();
+  await lua.page.keyboard.type("return 7 ");
+  expect(await lua.run()).toBe("7\n");
+});
+
 test("a name that is taken or leaves the project is refused", async () => {
   const lua = await visit();
   await lua.button("New file").click();

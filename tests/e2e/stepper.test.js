@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { programs } from "../stepper/support.js";
 import { codeLink, eventually, linkTo, usePlayground } from "./playground.js";
 
-const { visit, newProfile } = usePlayground();
+const { visit, newProfile, site } = usePlayground();
 
 const program = (name) => programs.find((it) => it.name === `${name}.lua`).source;
 
@@ -224,4 +224,80 @@ test.each([
     ).toEqual([]);
     expect(await panel.evaluate((it) => it.scrollWidth - it.clientWidth), name).toBe(0);
   }
+});
+
+test("on a phone, the hop that finds the field is scrolled into sight", async () => {
+  const lua = await open("", await newProfile({ viewport: { width: 375, height: 667 } }));
+  await lua.stepTo("finds speak there");
+  const overhang = () =>
+    lua.panel.locator(".outcome").evaluate((it) => it.getBoundingClientRect().bottom - innerHeight);
+  await eventually(overhang).toBeLessThan(0);
+});
+
+test("an embedded step does not scroll the page around it", async () => {
+  const files = { "main.lua": "return setmetatable({}, { __index = { a = 1 } }).a" };
+  const src = `${site().url}?embed${linkTo({ files, step: 99 })}`;
+  const body = `<div style="height: 800px"></div><iframe src="${src}" width="800" height="600"></iframe>`;
+  const blog = await (await newProfile()).newPage();
+  await blog.route("**/blog", (route) => route.fulfill({ contentType: "text/html", body }));
+  await blog.goto(new URL("/blog", site().url).href);
+  const frame = blog.frameLocator("iframe");
+  await frame.locator(".diagram").waitFor();
+  for (let presses = 0; (await frame.locator(".hop.current").count()) === 0; presses++) {
+    expect(presses).toBeLessThan(9);
+    await frame.getByRole("button", { name: "Back" }).dispatchEvent("click");
+    await blog.waitForTimeout(300);
+  }
+  await blog.waitForTimeout(300);
+  expect(await blog.evaluate(() => scrollY)).toBe(0);
+});
+
+test("a panel whose subject never comes up says so", async () => {
+  const lua = await openOn("meta", "print(1)");
+  expect(await lua.press("Go to the next use of a metatable")).toContain("asks no metatable");
+});
+
+test("the listings take a shebang and a byte order mark, and leave other files alone", async () => {
+  const lua = await openOn("env", "\ufeff#!/usr/bin/lua\nx = 1", { "notes.txt": "one two" });
+  await lua.shows("_ENV.x = 1");
+  await lua.tab("notes.txt");
+  await lua.shows("notes.txt is not a Lua file.");
+});
+
+test.each([
+  ["many lines", "\n"],
+  ["one line", " "],
+])("the listings show the part near the cursor, in a large file of %s", async (_, gap) => {
+  const lua = await openOn("env", `first = 1${gap}${`a = b${gap}`.repeat(30_000)}last = 2`);
+  await lua.shows("_ENV.first = 1");
+  await lua.shows("1 of 60002");
+  expect(await lua.panel.locator(".rewritten button").count()).toBeLessThan(20_000);
+  await lua.turnToEditor();
+  await lua.editor.press("ControlOrMeta+End");
+  await lua.shows("_ENV.last = 2");
+  await lua.tab("Bytecode");
+  await lua.shows("more instructions");
+  expect(await lua.panel.textContent()).not.toContain('"first"');
+});
+
+test("with a mouse, every panel's tab is in sight beside a lesson", async () => {
+  const lua = await open(
+    "#lesson=free-names",
+    await newProfile({ viewport: { width: 900, height: 640 } }),
+  );
+  await lua.button("Check").waitFor();
+  const { x, width } = await lua.page.getByRole("tab", { name: "Compiled" }).boundingBox();
+  expect(x + width).toBeLessThan(900);
+});
+
+test("a Step that is pressed as soon as the button exists is taken", async () => {
+  const profile = await newProfile();
+  await profile.addInitScript(() => {
+    new MutationObserver((_, observer) => {
+      const step = document.querySelector("[title^=F11]");
+      step?.click();
+      if (step) observer.disconnect();
+    }).observe(document, { subtree: true, childList: true });
+  });
+  await (await visit("", profile)).sees("follows __index in its metatable to Dog");
 });

@@ -11,6 +11,7 @@ import { App } from "./app.tsx";
 import { onShortcut } from "./header/shortcuts.ts";
 import { followLessonTabs } from "./lessons/entry.ts";
 import { luaWorker } from "./runtime/client.ts";
+import { projectName } from "./state/project.ts";
 import { embedded } from "./state/view.ts";
 import { startAutosave } from "./storage/autosave.ts";
 import { followAddress } from "./storage/navigation.ts";
@@ -22,6 +23,9 @@ luaWorker.call((worker) => worker.check("", "5.5")).catch(() => {});
 void followAddress().then(() => {
   if (!embedded) startAutosave();
   followLessonTabs();
+  projectName.subscribe((name) => {
+    document.title = `${name} · Lunette, a Lua playground`;
+  });
   addEventListener("popstate", followAddress);
   addEventListener("keydown", onShortcut);
   render(<App />, document.body);

@@ -1,4 +1,5 @@
-import { createLua, type Lua, type LuaVersion } from "lunette";
+import type { LuaVersion } from "lunette";
+import { compilerFor } from "./compilers.ts";
 import { otherVersion } from "./project.ts";
 import { localsAtEnd } from "./scope.ts";
 import { withoutPreamble } from "./text.ts";
@@ -18,18 +19,6 @@ export interface NameUse {
   kind: "local" | "upvalue" | "global";
   /** Where the name was declared. */
   declaredAt?: number;
-}
-
-const compilers: Partial<Record<LuaVersion, Promise<Lua>>> = {};
-
-/** A state that only ever compiles. */
-function compilerFor(version: LuaVersion): Promise<Lua> {
-  compilers[version] ??= createLua({ version }).catch((error: unknown) => {
-    // The download may work the next time.
-    delete compilers[version];
-    throw error;
-  });
-  return compilers[version];
 }
 
 const kinds = {

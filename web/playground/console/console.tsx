@@ -115,7 +115,9 @@ export function Console(): JSX.Element {
       <div class="pane-head">
         <h2 class="eyebrow grow">Console</h2>
         <Status />
-        <IconButton small icon="clear" label="Clear the console" onClick={clear} />
+        {!outputAtStep.value && (
+          <IconButton small icon="clear" label="Clear the console" onClick={clear} />
+        )}
       </div>
       <Log />
       <Prompt />

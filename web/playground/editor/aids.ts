@@ -10,6 +10,7 @@ import { goToDefinition } from "./definition.ts";
 import { liveCompletion } from "./live-completion.ts";
 import { signatureHint } from "./signature.ts";
 import { luaSyntax } from "./syntax.ts";
+import "./aids.css";
 
 export { startCompletion } from "@codemirror/autocomplete";
 export { insertNewlineAndIndent } from "@codemirror/commands";

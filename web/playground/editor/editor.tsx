@@ -5,12 +5,14 @@ import { decode, usesCrlf } from "../files/text.ts";
 import {
   activeFile,
   closeFile,
+  lessonId,
   openFile,
   openFiles,
   project,
   readFile,
   readOnlyFiles,
 } from "../state/project.ts";
+import { sidebarOpen, toggleSidebar } from "../state/view.ts";
 import { type Tab, Tabs } from "../ui/tabs.tsx";
 import { ProblemBar } from "./problems.tsx";
 import { mountEditor } from "./view.ts";
@@ -54,6 +56,11 @@ export function Editor(): JSX.Element {
       <div class="pane-head">
         <FileTabs />
         <FileFacts />
+        {lessonId.value && !sidebarOpen.value && (
+          <button type="button" class="button small" onClick={toggleSidebar}>
+            Lesson
+          </button>
+        )}
         <span class="legend" title="How names are coloured">
           <span class="name-local">local</span>
           <span class="name-upvalue">upvalue</span>

@@ -12,7 +12,7 @@ import {
 } from "../state/project.ts";
 import { openings } from "../state/view.ts";
 import { guessEntry } from "../storage/format.ts";
-import { ancestorsOf, isValidPath, isWithin } from "./paths.ts";
+import { ancestorsOf, baseName, isValidPath, isWithin } from "./paths.ts";
 
 function allFolders(): Set<string> {
   const { files, folders } = project.value;
@@ -53,7 +53,9 @@ function offerUndo(text: string, undo: () => void): void {
   notify({ text, action: { label: "Undo", perform }, lasting: true });
 }
 
-export function createFile(path: string): void {
+/** A name without an extension gets `.lua`, or `require` would not find the file. */
+export function createFile(name: string): void {
+  const path = baseName(name).includes(".") ? name : `${name}.lua`;
   checkFree(path);
   setFiles(new Map(project.value.files).set(path, ""));
   openFile(path);

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { reportProblem } from "../state/notices.ts";
 import { activeFile, changeProject, openFile, project } from "../state/project.ts";
-import { narrow, sidebarOpen } from "../state/view.ts";
+import { jump, uncoverCode } from "../state/view.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { createFile, createFolder, remove, rename } from "./changes.ts";
 import { baseName, folderOf, tidyPath } from "./paths.ts";
@@ -15,6 +15,8 @@ interface Naming {
   /** The row that the field stands in for. */
   replaces?: string;
   commit(path: string): void;
+  /** Once it is done, the user types in the editor. */
+  opensFile?: boolean;
 }
 
 const naming = signal<Naming | null>(null);
@@ -48,6 +50,7 @@ export function startCreating(kind: "file" | "folder"): void {
     label: `Name of the new ${kind}`,
     initial: row?.isFolder ? `${row.path}/` : folderOf(row?.path ?? ""),
     commit: kind === "file" ? createFile : createFolder,
+    opensFile: kind === "file",
   };
 }
 
@@ -65,11 +68,18 @@ function activate({ path, isFolder }: Row): void {
   selected.value = path;
   if (isFolder) setOpen(path, collapsed.value.has(path));
   else openFile(path);
-  if (!isFolder && narrow.value) sidebarOpen.value = false;
+  if (!isFolder) uncoverCode();
 }
 
 function focusSelected(): void {
   setTimeout(() => document.querySelector<HTMLElement>(".tree-row[tabindex='0']")?.focus());
+}
+
+function focusEditor(): void {
+  uncoverCode();
+  setTimeout(() => {
+    jump.value = { file: activeFile.value, line: 1 };
+  });
 }
 
 function NameField({ task }: { task: Naming }): JSX.Element {
@@ -84,7 +94,7 @@ function NameField({ task }: { task: Naming }): JSX.Element {
     if (naming.value !== task) return false;
     const path = tidyPath(text.trim());
     if (text !== task.initial && path && !attempt(() => task.commit(path))) return false;
-    if (text !== task.initial) selected.value = path;
+    if (text !== task.initial && !task.opensFile) selected.value = path;
     naming.value = null;
     return true;
   }
@@ -101,7 +111,10 @@ function NameField({ task }: { task: Naming }): JSX.Element {
       onKeyDown={(event) => {
         event.stopPropagation();
         const text = { Enter: event.currentTarget.value, Escape: task.initial }[event.key];
-        if (text !== undefined && finish(text)) focusSelected();
+        if (text === undefined || !finish(text)) return;
+        event.preventDefault();
+        if (task.opensFile && text !== task.initial) focusEditor();
+        else focusSelected();
       }}
     />
   );

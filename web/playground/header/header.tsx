@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { DraftsDialog, HelpDialog, LessonsDialog } from "../on-demand/index.ts";
 import { activity, run, stop } from "../runtime/run.ts";
 import { changeProject, project, projectName } from "../state/project.ts";
-import { embedded, narrow, sidebarOpen, step } from "../state/view.ts";
+import { embedded, isStepping, sidebarOpen, toggleSidebar, uncoverCode } from "../state/view.ts";
 import { StepControls } from "../stepper/index.tsx";
 import { ownDraft, saveFailed } from "../storage/autosave.ts";
 import { openDialog } from "../ui/dialog.tsx";
@@ -13,7 +13,7 @@ import { modifier } from "./shortcuts.ts";
 import { ThemeSwitch } from "./theme.tsx";
 
 const version = computed(() => project.value.version);
-const canStop = computed(() => activity.value !== "idle" || step.value !== null);
+const canStop = computed(() => activity.value !== "idle" || isStepping.value);
 
 function VersionSwitch(): JSX.Element {
   return (
@@ -29,11 +29,6 @@ function VersionSwitch(): JSX.Element {
       <option value="5.4">Lua 5.4</option>
     </select>
   );
-}
-
-/** On a narrow screen, the sidebar hides what these buttons do. */
-function uncoverCode(): void {
-  if (narrow.value) sidebarOpen.value = false;
 }
 
 function Controls(): JSX.Element {
@@ -70,10 +65,6 @@ function ProjectButton(): JSX.Element {
       <span class="ellipsis">{projectName}</span>
     </button>
   );
-}
-
-function toggleSidebar(): void {
-  sidebarOpen.value = !sidebarOpen.value;
 }
 
 export function Header(): JSX.Element {

@@ -2,7 +2,7 @@ import { effect, untracked } from "@preact/signals";
 import { activeFile, changeProject, lessonId, project } from "../state/project.ts";
 import { step } from "../state/view.ts";
 import { withoutSaving } from "../storage/autosave.ts";
-import { EXERCISE } from "./parse.ts";
+import { EXERCISE } from "./exercise-file.ts";
 
 /** A lesson has two programs. Run and Step take the one that was last in the editor. */
 export function followLessonTabs(): void {

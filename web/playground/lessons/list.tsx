@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { solved, useLessons } from "./progress.ts";
+import { solved } from "./exercise.ts";
 import { Inline } from "./prose.tsx";
+import { useLessons } from "./use-lessons.ts";
 
 export function LessonsDialog(): JSX.Element {
   const lessons = useLessons();

@@ -1,24 +1,26 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { Code } from "../editor/code.tsx";
 import { run } from "../runtime/run.ts";
-import { transcript } from "../state/console.ts";
 import { changeProject, openFile, project, writeFile } from "../state/project.ts";
-import { narrow, sidebarOpen } from "../state/view.ts";
+import { narrow, uncoverCode } from "../state/view.ts";
 import { Icon } from "../ui/icon.tsx";
-import { EXERCISE, type Lesson } from "./parse.ts";
-import { solved, useLessons } from "./progress.ts";
+import { reveal } from "../ui/scroll.ts";
+import { verdict } from "./exercise.ts";
+import { EXERCISE } from "./exercise-file.ts";
+import type { Lesson } from "./parse.ts";
 import { Prose } from "./prose.tsx";
+import { useLessons } from "./use-lessons.ts";
 
 function showCode(file: string): void {
   openFile(file);
-  if (narrow.value) sidebarOpen.value = false;
+  uncoverCode();
 }
 
 function Exercise({ lesson }: { lesson: Lesson }): JSX.Element {
-  const [verdict, setVerdict] = useState<{ passed: boolean; text: string }>();
+  const result = verdict.value;
   const status = useRef<HTMLDivElement>(null);
-  useEffect(() => verdict && status.current?.scrollIntoView({ block: "nearest" }), [verdict]);
+  useEffect(() => reveal(status.current?.closest(".sidebar"), ".verdict"), [result]);
 
   function restoreIfDeleted(): void {
     if (!project.value.files.has(EXERCISE)) writeFile(EXERCISE, lesson.files[EXERCISE] ?? "");
@@ -29,27 +31,11 @@ function Exercise({ lesson }: { lesson: Lesson }): JSX.Element {
     showCode(EXERCISE);
   }
 
-  async function check(): Promise<void> {
+  function check(): void {
     restoreIfDeleted();
     openFile(EXERCISE);
     if (project.value.entry !== EXERCISE) changeProject({ entry: EXERCISE });
-    setVerdict(undefined);
-    const outcome = await run();
-    const { entries } = transcript.value;
-    const output = entries.findLast((entry) => entry.kind === "stdout");
-    const error = entries.findLast((entry) => entry.kind === "error");
-    if (
-      outcome?.ending === "done" &&
-      output &&
-      "text" in output &&
-      /Solved\.\n$/.test(output.text)
-    ) {
-      solved.value = [...new Set([...solved.value, lesson.id])];
-      setVerdict({ passed: true, text: "Solved." });
-    } else {
-      const reason = error?.text.split("\n")[0] ?? "the checks did not run to their end.";
-      setVerdict({ passed: false, text: `Not yet: ${reason}` });
-    }
+    void run();
   }
 
   return (
@@ -65,7 +51,7 @@ function Exercise({ lesson }: { lesson: Lesson }): JSX.Element {
         </button>
       </div>
       <div role="status" ref={status}>
-        {verdict && <p class={verdict.passed ? "verdict passed" : "verdict"}>{verdict.text}</p>}
+        {result && <p class={result.passed ? "verdict passed" : "verdict"}>{result.text}</p>}
       </div>
       <details>
         <summary>A solution</summary>

@@ -1,3 +1,5 @@
+import { EXERCISE } from "./exercise-file.ts";
+
 export interface Lesson {
   id: string;
   chapter: string;
@@ -13,7 +15,6 @@ export interface Lesson {
   solution: string;
 }
 
-export const EXERCISE = "exercise.lua";
 const CHECKS = "-- The checks";
 
 /** Reads one of the files in `content/`, whose format is described in docs/formats.md. */

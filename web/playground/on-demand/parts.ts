@@ -1,4 +1,5 @@
 // What a visit does not need in order to edit, run and step. It is downloaded as one file.
+import "../header/dialogs.css";
 import "../lessons/lessons.css";
 
 export { downloadProject } from "../files/download.ts";

@@ -3,7 +3,7 @@ import { proxy, type Remote } from "comlink";
 import type { WorkerMethods } from "../../worker/index.ts";
 import type { Outcome, Progress } from "../../worker/messages.ts";
 import type { Listener } from "../../worker/output.ts";
-import { otherVersion } from "../../worker/project.ts";
+import { otherVersion, type Project } from "../../worker/project.ts";
 import { emptyTranscript, show, transcript } from "../state/console.ts";
 import { project, writtenFiles } from "../state/project.ts";
 import { consoleInFront, step } from "../state/view.ts";
@@ -16,6 +16,11 @@ export const activity = signal<"idle" | "running" | "reading">("idle");
 
 /** How the last run ended, in a few words. */
 export const summary = signal("");
+
+/** The project's latest run, once it has ended. */
+export const lastRun = signal<{ target: Project; ending: Outcome["ending"] } | undefined>(
+  undefined,
+);
 
 /** The run or line that may write to the console. */
 let owner: object | undefined;
@@ -78,8 +83,9 @@ async function suggestOtherVersion(): Promise<void> {
   if (works && owner === ticket) show({ kind: "worksIn", version });
 }
 
-export async function run(): Promise<Outcome | undefined> {
+export async function run(): Promise<void> {
   transcript.value = emptyTranscript;
+  lastRun.value = undefined;
   const target = project.peek();
   const outcome = await perform((worker, listener) => worker.run(target, listener));
   if (outcome?.ending === "done") summary.value = `Finished in ${duration(outcome.milliseconds)}`;
@@ -87,7 +93,7 @@ export async function run(): Promise<Outcome | undefined> {
     summary.value = "Ended in an error";
     void suggestOtherVersion();
   }
-  return outcome;
+  if (outcome) lastRun.value = { target, ending: outcome.ending };
 }
 
 export async function evaluate(line: string): Promise<void> {
@@ -122,6 +128,7 @@ export function stop(): void {
 /** Forgets the last run, for another project. */
 export function resetConsole(): void {
   owner = undefined;
+  lastRun.value = undefined;
   transcript.value = emptyTranscript;
   writtenFiles.value = new Map();
   summary.value = "";

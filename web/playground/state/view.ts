@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 
 export const panelIds = [
   "env",
@@ -16,6 +16,8 @@ export const panel = signal<PanelId>("meta");
 
 /** The number of the step that is shown, or null when not stepping. Links hold it. */
 export const step = signal<number | null>(null);
+
+export const isStepping = computed(() => step.value !== null);
 
 /** Goes up when a link, draft or lesson has been opened, together with its panel and step. */
 export const openings = signal(0);
@@ -52,3 +54,12 @@ export const consoleInFront = signal(true);
 export const embedded = new URLSearchParams(location.search).has("embed");
 
 export const sidebarOpen = signal(!embedded && innerWidth >= 1100);
+
+export function toggleSidebar(): void {
+  sidebarOpen.value = !sidebarOpen.value;
+}
+
+/** On a narrow screen, the sidebar covers everything else. */
+export function uncoverCode(): void {
+  if (narrow.value) sidebarOpen.value = false;
+}

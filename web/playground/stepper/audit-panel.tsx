@@ -63,9 +63,10 @@ function Node({
           {name}
         </code>
         {exits.has(number) && <span class="way-out">way out</span>}
-        {indirect && <span class="muted">readable only</span>}
+        {indirect && <span class="muted">read-only</span>}
         {functions.length > 0 && (
           <span class="muted" title={functions.join(", ")}>
+            holds{" "}
             {functions.length > MAX_NAMED_FUNCTIONS
               ? `${functions.length} functions`
               : functions.join(", ")}

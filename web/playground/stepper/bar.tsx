@@ -2,8 +2,8 @@
 
 import type { StepKind } from "lunette";
 import type { JSX } from "preact";
-import type { View } from "../../worker/stepper/messages.ts";
-import { consoleInFront, type PanelId, panel } from "../state/view.ts";
+import type { Topic, View } from "../../worker/stepper/messages.ts";
+import { consoleInFront, narrow, type PanelId, panel } from "../state/view.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Sentence } from "./parts.tsx";
 import { filter, move, provideInput, view } from "./session.ts";
@@ -111,7 +111,16 @@ function InputForm(): JSX.Element {
   );
 }
 
-function remark({ isLast, isCutShort, status }: View): string | undefined {
+const LACKS: Record<Topic, string> = {
+  env: "uses no global of its own",
+  meta: "asks no metatable",
+  require: "requires no module",
+  audit: "loads no chunk",
+};
+
+function remark({ isLast, isCutShort, lacks, status }: View): string | undefined {
+  if (lacks)
+    return `${status === "finished" ? "This" : "As far as it has run, this"} program ${LACKS[lacks]}.`;
   if (isCutShort) return "The program has not ended: it may be endless.";
   if (!isLast) return undefined;
   if (status === "full") return "No more steps can be recorded.";
@@ -123,7 +132,10 @@ export function StepBar(): JSX.Element | null {
   if (!current) return null;
   const { step, length, status } = current;
   const group = GROUPS.find(({ kinds }) => kinds.includes(step.kind));
-  const hasOwnPanel = group && group.panel !== "variables" && group.panel !== panel.value;
+  const isInView =
+    group?.panel === panel.value || (step.kind === "load" && panel.value === "audit");
+  const isCovered = narrow.value && consoleInFront.value;
+  const hasOwnPanel = group && group.panel !== "variables" && (!isInView || isCovered);
   const position = `${(step.index + 1).toLocaleString("en")} of ${length.toLocaleString("en")}${status === "running" ? "+" : ""}`;
   const open = () => {
     panel.value = group?.panel ?? "variables";

@@ -1,22 +1,12 @@
 // The instructions of the file in the editor. Pointing at either side marks the other.
 
-import type { CompiledFunction, Instruction } from "lunette";
 import { Fragment, type JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { ListedInstruction as Row } from "../../worker/stepper/messages.ts";
 import { cursor, jump, related } from "../state/view.ts";
-import { Omitted, type Output, Problem, pageAround, reveal, useCompiled } from "./compiled.tsx";
+import { reveal } from "../ui/scroll.ts";
+import { Omitted, Problem, pageAround, useCompiled } from "./compiled.tsx";
 import { rangeOf, view } from "./session.ts";
-
-interface Row extends Instruction {
-  owner: CompiledFunction;
-  number: number;
-  pc: number;
-}
-
-const rowsOf = ({ functions }: Output): Row[] =>
-  functions.flatMap((owner, number) =>
-    owner.instructions.map((it, pc) => ({ ...it, owner, number, pc })),
-  );
 
 function Heading({ owner }: Row): JSX.Element {
   const { line, registers, upvalues } = owner;
@@ -55,8 +45,8 @@ function Explanation({ row }: { row: Row }): JSX.Element {
 }
 
 export function BytecodePanel(): JSX.Element {
-  const { output, problem } = useCompiled();
-  const rows = useMemo(() => (output ? rowsOf(output) : []), [output]);
+  const { output, problem } = useCompiled("bytecode");
+  const rows = output?.rows ?? [];
   const [pointed, setPointed] = useState<Row>();
   const list = useRef<HTMLDivElement>(null);
   const [{ line, file }, current] = [cursor.value, view.value];
@@ -65,7 +55,7 @@ export function BytecodePanel(): JSX.Element {
   const isAtCursor = (row: Row) => file === output?.file && row.line === line;
   const [focus, setFocus] = useState(0);
   const focusOn = (place: number) => setFocus((old) => (place < 0 ? old : place));
-  useEffect(() => focusOn(rows.findIndex(isAtCursor)), [line, rows]);
+  useEffect(() => focusOn(rows.findIndex(isAtCursor)), [line, output]);
   useEffect(() => focusOn(running), [running]);
   useEffect(() => reveal(list.current, ".in-focus"), [focus]);
   useEffect(
@@ -86,7 +76,7 @@ export function BytecodePanel(): JSX.Element {
     <div class="filling">
       <Problem problem={problem} />
       <div class="listing bytecode" ref={list}>
-        <Omitted count={from} what="instructions" />
+        <Omitted count={output.omitted.before + from} what="instructions" />
         {rows.slice(from, to).map((row, place) => (
           <Fragment key={from + place}>
             {(row.pc === 0 || place === 0) && <Heading {...row} />}
@@ -108,7 +98,7 @@ export function BytecodePanel(): JSX.Element {
             </button>
           </Fragment>
         ))}
-        <Omitted count={rows.length - to} what="instructions" />
+        <Omitted count={rows.length - to + output.omitted.after} what="instructions" />
       </div>
       {explained && <Explanation row={explained} />}
     </div>

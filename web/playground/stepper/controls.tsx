@@ -1,7 +1,7 @@
 // Back and Step, and the keys for every move.
 
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { lessonId, project } from "../state/project.ts";
 import { welcome } from "../storage/welcome.ts";
 import { Icon } from "../ui/icon.tsx";
@@ -38,7 +38,8 @@ function onKey(event: KeyboardEvent): void {
 }
 
 export function StepControls(): JSX.Element {
-  useEffect(followPage, []);
+  // Before the first paint, or it would undo a Step that was pressed at once.
+  useLayoutEffect(followPage, []);
   useEffect(() => {
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

@@ -110,7 +110,7 @@ export function Decision({ output, names, place, onMove }: Props): JSX.Element {
           )}
         </h2>
         <span class="muted">
-          {place + 1} of {names.length}
+          {output.uses.before + place + 1} of {output.uses.all}
         </span>
         <button type="button" class="button small" aria-label="Previous name" onClick={turn(-1)}>
           <Icon name="left" />

@@ -101,7 +101,7 @@ function AtRunTime({ step }: { step: EnvStep | LoadStep }): JSX.Element {
 }
 
 export function EnvPanel(): JSX.Element {
-  const { output, problem } = useCompiled();
+  const { output, problem } = useCompiled("env");
   const [chosen, setChosen] = useState<number>();
   const [current, { file, offset }] = [view.value, cursor.value];
   const uses = output?.names.filter(({ access }) => access !== "declare") ?? [];

@@ -4,7 +4,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { PlacedName } from "../../worker/stepper/messages.ts";
 import { colours } from "../editor/tokens.ts";
-import { Omitted, type Output, pageAround, reveal } from "./compiled.tsx";
+import { reveal } from "../ui/scroll.ts";
+import { Omitted, type Output, pageAround } from "./compiled.tsx";
 
 interface Mark {
   from: number;
@@ -69,8 +70,12 @@ export function Rewritten({ output, selected, line, onSelect }: Props): JSX.Elem
     [text],
   );
   const count = starts.length - (text.endsWith("\n") ? 2 : 1);
-  const [first, last] = pageAround(Math.min(line, count), count);
-  const [start, end] = [starts[first] ?? 0, starts[last] ?? text.length];
+  const [top, bottom] = pageAround(Math.min(line, count), count);
+  // Long lines are cut to the part whose names are known.
+  const start = Math.max(starts[top] ?? 0, output.placed.start);
+  const end = Math.max(start, Math.min(starts[bottom] ?? text.length, output.placed.end));
+  const first = starts.findLastIndex((offset) => offset <= start);
+  const last = Math.min(bottom, starts.findLastIndex((offset) => offset < end) + 1);
   const marks = useMemo(() => marksOf(output, start, end), [output, start, end]);
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => reveal(list.current, ".selected"), [selected?.span.start]);
@@ -97,7 +102,7 @@ export function Rewritten({ output, selected, line, onSelect }: Props): JSX.Elem
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <section class="listing rewritten" ref={list} tabIndex={0} aria-label="Rewritten source">
       <Omitted count={first} what="lines" />
-      {rows.slice(0, last - first).map((pieces, index) => (
+      {rows.slice(0, Math.max(1, last - first)).map((pieces, index) => (
         <div
           key={first + index}
           class={first + index + 1 === line ? "at-line" : ""}
@@ -106,7 +111,7 @@ export function Rewritten({ output, selected, line, onSelect }: Props): JSX.Elem
           <code>{pieces}</code>
         </div>
       ))}
-      <Omitted count={count - last} what="lines" />
+      <Omitted count={count - Math.max(last, first + 1)} what="lines" />
     </section>
   );
 }

@@ -4,6 +4,7 @@ import { type MetaStep, type RawStep, type Seen, showValue } from "lunette";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Dispatch } from "../../worker/stepper/messages.ts";
+import { reveal } from "../ui/scroll.ts";
 import { isAccess, isOperator, operationText, outcomeOf, rawText } from "./meta-text.ts";
 import { Box, Empty, keyOf, type Mark, Sentence, Value, When } from "./parts.tsx";
 import { view } from "./session.ts";
@@ -182,10 +183,7 @@ function DispatchDiagram({
   index: number;
 }): JSX.Element | null {
   const root = useRef<HTMLDivElement>(null);
-  useEffect(
-    () => root.current?.querySelector(".current")?.scrollIntoView({ block: "nearest" }),
-    [index],
-  );
+  useEffect(() => reveal(root.current?.closest(".panel"), ".current"), [index]);
   const { hops } = dispatch;
   const [first, last] = [hops[0], hops.at(-1)];
   if (!first || !last) return null;

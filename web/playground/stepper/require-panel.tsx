@@ -3,6 +3,7 @@
 import { type RequireStep, type SearchStep, showValue } from "lunette";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { reveal } from "../ui/scroll.ts";
 import { Empty, Value, When } from "./parts.tsx";
 import { view } from "./session.ts";
 
@@ -83,10 +84,7 @@ function Row({ attempt, isCurrent }: { attempt: Attempt; isCurrent: boolean }): 
 export function RequirePanel(): JSX.Element {
   const { search: attempts = [], step } = view.value ?? {};
   const list = useRef<HTMLOListElement>(null);
-  useEffect(
-    () => list.current?.querySelector(".current")?.scrollIntoView({ block: "nearest" }),
-    [step],
-  );
+  useEffect(() => reveal(list.current?.closest(".panel"), ".current"), [step]);
   const last = attempts.at(-1);
   if (!last) {
     return (

@@ -9,7 +9,15 @@ import {
   project,
   projectName,
 } from "../state/project.ts";
-import { embedded, openings, panel, panelIds, sidebarOpen, step } from "../state/view.ts";
+import {
+  consoleInFront,
+  embedded,
+  openings,
+  panel,
+  panelIds,
+  sidebarOpen,
+  step,
+} from "../state/view.ts";
 import { adopt, type Ownership, ownDraft, save } from "./autosave.ts";
 import { claimDraft, listDrafts, loadDraft } from "./drafts.ts";
 import { fieldsOf, textOr } from "./format.ts";
@@ -42,6 +50,8 @@ function present(shown: Snapshot, ownership?: Ownership, copied = false): void {
     activeFile.value = file;
     breakpoints.value = new Map();
     panel.value = panelIds.find((id) => id === shown.panel) ?? panel.peek();
+    // A link names the first panel even if its author never looked at it.
+    consoleInFront.value = !shown.lesson && (shown.panel ?? "meta") === "meta";
     step.value = shown.step ?? null;
     if (shown.lesson && shown.step === undefined && !embedded) sidebarOpen.value = true;
     openings.value += 1;

@@ -70,6 +70,8 @@ export interface View {
   isLast: boolean;
   /** The move gave up before it found what it was looking for. */
   isCutShort: boolean;
+  /** The move looked for a step about this, and the program has had none. */
+  lacks?: Topic;
   /** The latest chunks that are not files of the project. */
   sources: Source[];
   output: Entry[];
@@ -96,7 +98,25 @@ export interface PlacedName extends Name {
   declares?: Binding;
 }
 
-/** What the compiler makes of a file. */
-export type Compiled =
-  | { problem: SyntaxProblem }
-  | { source: string; rewritten: string; names: PlacedName[]; functions: CompiledFunction[] };
+export interface ListedInstruction extends Instruction {
+  owner: Omit<CompiledFunction, "instructions">;
+  /** The function's place among those of the file. */
+  number: number;
+  pc: number;
+}
+
+/** What the compiler makes of the part of a file that was asked for. */
+export interface Listings {
+  env: {
+    source: string;
+    rewritten: string;
+    /** Where the part is in the rewritten source. */
+    placed: Span;
+    names: PlacedName[];
+    /** How many reads and writes of names come before the part, and are in the file. */
+    uses: { before: number; all: number };
+  };
+  bytecode: { rows: ListedInstruction[]; omitted: { before: number; after: number } };
+}
+
+export type Compiled = { problem: SyntaxProblem } | Listings[keyof Listings];

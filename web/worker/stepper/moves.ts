@@ -51,7 +51,7 @@ export async function destination(
   move: Move,
   { from, filter, breakpoints }: MoveOptions,
   tabOf: (chunk: number) => string,
-): Promise<{ index: number; isCutShort: boolean }> {
+): Promise<{ index: number; isCutShort: boolean; lacks?: Topic }> {
   const shown = isShown(filter);
   const depth = from < 0 ? Number.POSITIVE_INFINITY : recording.outline(from).depth;
   const breaks: Test = ({ kind, chunk, line }) =>
@@ -93,7 +93,8 @@ export async function destination(
       const isAbout: Test = ({ kind, quiet }) => !quiet && topicKinds[move.topic].includes(kind);
       const found =
         (await findAhead(recording, from + 1, isAbout)) ?? recording.find(0, 1, isAbout);
-      return { index: found?.index ?? (from < 0 ? back(-1, shown) : from), isCutShort: false };
+      if (found) return { index: found.index, isCutShort: false };
+      return { index: from < 0 ? back(-1, shown) : from, isCutShort: false, lacks: move.topic };
     }
     case "go": {
       const deadline = performance.now() + 10 * PATIENCE_MS;

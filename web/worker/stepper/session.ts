@@ -85,7 +85,7 @@ export class Session {
   async move(move: Move, options: MoveOptions): Promise<View> {
     const recording = this.#recording;
     this.#state = undefined;
-    const { index, isCutShort } = await destination(recording, move, options, this.#tabOf);
+    const { index, isCutShort, lacks } = await destination(recording, move, options, this.#tabOf);
     readAhead(recording, index);
     const step = recording.step(index);
     const isLast =
@@ -123,6 +123,7 @@ export class Session {
       status: recording.status,
       isLast,
       isCutShort,
+      lacks,
       sources: this.#sources(chunks),
       output: this.#output(index, isLast),
       frames: frames.map((frame) => ({

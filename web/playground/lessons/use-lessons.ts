@@ -1,10 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { reportProblem } from "../state/notices.ts";
-import { preference } from "../storage/preferences.ts";
 import type { Lesson } from "./parse.ts";
-
-/** The ids of the lessons whose exercise has passed. */
-export const solved = preference<string[]>("solved", []);
 
 /** The lessons, once they have loaded. They are no part of a first visit's download. */
 export function useLessons(): readonly Lesson[] {

@@ -1,0 +1,2 @@
+/** Apart from the parser, which a first visit does not download. */
+export const EXERCISE = "exercise.lua";
