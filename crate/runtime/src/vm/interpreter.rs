@@ -123,7 +123,8 @@ impl Vm {
             macro_rules! on_numbers {
                 ($left:expr, $right:expr, |$x:ident, $y:ident| $integers:expr, $floats:expr) => {{
                     let (left, right): (Value, Value) = ($left, $right);
-                    if let (Some($x), Some($y)) = (left.as_integer(), right.as_integer()) {
+                    if STEP {
+                    } else if let (Some($x), Some($y)) = (left.as_integer(), right.as_integer()) {
                         op.seen |= operands::INTEGERS;
                         $integers
                     } else if let Some($x) = left.as_float() {
@@ -158,7 +159,7 @@ impl Vm {
             }
             macro_rules! bitwise {
                 ($operation:ident, $right:expr, $integer:expr) => {{
-                    if let (Some(x), Some(y)) = (get!(op.b).as_integer(), $right.as_integer()) {
+                    if !STEP && let (Some(x), Some(y)) = (get!(op.b).as_integer(), $right.as_integer()) {
                         op.seen |= operands::INTEGERS;
                         set!(op.a => $integer(x, y));
                         next!()
