@@ -53,30 +53,42 @@ impl Error {
     }
 
     /// Raises the value as it is.
+    #[cold]
+    #[inline(never)]
     pub fn value(value: Value) -> Self {
         Self::new(Fault::Value(value))
     }
 
     /// A library function's error, which bears its caller's position.
+    #[cold]
+    #[inline(never)]
     pub fn message(text: impl Into<Vec<u8>>) -> Self {
         Self::new(Fault::Message { level: 1, text: text.into() })
     }
 
     /// An operation's error, which bears a position only when Lua code is running.
+    #[cold]
+    #[inline(never)]
     pub fn runtime(text: impl Into<Vec<u8>>) -> Self {
         Self::new(Fault::Message { level: 0, text: text.into() })
     }
 
+    #[cold]
+    #[inline(never)]
     pub fn at_level(level: usize, text: Str) -> Self {
         Self::new(Fault::Raised { level, text })
     }
 
     /// "bad argument #number to 'name' (text)"
+    #[cold]
+    #[inline(never)]
     pub fn argument(number: usize, text: impl Into<Vec<u8>>) -> Self {
         Self::new(Fault::Argument { number, text: text.into() })
     }
 
     /// Out of memory, after side effects that must not happen twice.
+    #[cold]
+    #[inline(never)]
     pub fn memory_without_retry() -> Self {
         Self::new(Fault::Memory { may_retry: false })
     }
@@ -103,6 +115,8 @@ impl Error {
 }
 
 impl From<OutOfMemory> for Error {
+    #[cold]
+    #[inline(never)]
     fn from(_: OutOfMemory) -> Self {
         Self::new(Fault::Memory { may_retry: true })
     }

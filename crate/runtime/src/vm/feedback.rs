@@ -139,7 +139,7 @@ impl Vm {
     /// `op` belongs to `code`, and `takes_notes`.
     #[inline(always)]
     pub(super) fn note_receiver(&mut self, code: CodeRef, op: &mut Op, receiver: Receiver) {
-        if !code.receivers(code.index_of(op)).iter().any(|it| *it == receiver)
+        if !code.receivers(code.index_of(op)).contains(&receiver)
             && !self.add_receiver(code, op, receiver)
         {
             op.seen |= access::MEGAMORPHIC;
