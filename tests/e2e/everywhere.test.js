@@ -7,7 +7,7 @@ const { visit, newProfile, site } = usePlayground();
 
 const phone = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
-test("to run and step, a first visit asks only its own folder, for 157 kB gzipped and the wasm", async () => {
+test("to run and step, a first visit asks only its own folder, for 500 kB gzipped", async () => {
   const profile = await newProfile();
   const urls = new Set();
   profile.on("request", (request) => urls.add(request.url()));
@@ -18,7 +18,7 @@ test("to run and step, a first visit asks only its own folder, for 157 kB gzippe
   expect([...urls].filter((url) => !url.startsWith(site().url))).toEqual([]);
   const { page, wasm } = weigh(site(), urls);
   expect(wasm).toBeGreaterThan(0);
-  expect(page).toBeLessThanOrEqual(157_000);
+  expect(page + wasm).toBeLessThanOrEqual(500_000);
 });
 
 test("after one visit, the page and its lessons work offline", async () => {

@@ -5,6 +5,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { addInstanceFactory } from "./glue.js";
+import { namedByPlace } from "./order.js";
 import { root, run } from "./run.js";
 
 const quick = process.env.LUNETTE_QUICK === "1";
@@ -23,6 +24,7 @@ const inputs = [
   compiled,
   fileURLToPath(import.meta.url),
   join(root, "web/build/glue.js"),
+  join(root, "web/build/order.js"),
   join(root, "crate/bindgen/src/main.rs"),
   join(root, "crate/bindgen/src/panics.rs"),
 ];
@@ -38,18 +40,11 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
     const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
     // Engines compile a function when it is first called, so rare code must stay out of its caller.
     const inlining = ["--one-caller-inline-max-function-size", "20"];
-    // Functions with similar names have similar code, which compresses better side by side.
+    // New memory is zero, and its first kilobyte is the far end of the stack.
+    const memory = ["--zero-filled-memory", "--low-memory-unused"];
     const finish = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
-    run(process.execPath, [
-      wasmOpt,
-      ...inlining,
-      "-Os",
-      "--zero-filled-memory",
-      ...finish,
-      wasm,
-      "-o",
-      wasm,
-    ]);
+    writeFileSync(wasm, namedByPlace(readFileSync(wasm)));
+    run(process.execPath, [wasmOpt, ...inlining, ...memory, "-Os", ...finish, wasm, "-o", wasm]);
   }
   writeFileSync(stampFile, stamp);
 }

@@ -1,6 +1,6 @@
 // The one WebAssembly instance that all states live in.
 
-import init, { anotherInstance, initSync, State } from "./generated/lunette.js";
+import { newGlue, type State } from "./generated/lunette.js";
 import { prepareStackCheck } from "./stack.ts";
 import type { LuaOptions } from "./types.ts";
 import { defaultWasm } from "./wasm-source.ts";
@@ -25,14 +25,16 @@ export class Runtime {
   }
 }
 
+const sharedGlue = /* @__PURE__ */ newGlue();
+
 async function instantiate(wasm: LuaOptions["wasm"]): Promise<Runtime> {
   const source = wasm ?? (await defaultWasm());
   const isPath = source instanceof URL ? source.protocol === "file:" : typeof source === "string";
   const fs = isPath ? globalThis.process?.getBuiltinModule?.("node:fs") : undefined;
   const { memory } = fs
-    ? initSync({ module: fs.readFileSync(source as URL | string) })
-    : await init({ module_or_path: source });
-  return new Runtime(State, memory);
+    ? sharedGlue.initSync({ module: fs.readFileSync(source as URL | string) })
+    : await sharedGlue.init({ module_or_path: source });
+  return new Runtime(sharedGlue.State, memory);
 }
 
 let shared: Promise<Runtime> | undefined;
@@ -48,6 +50,7 @@ export function sharedRuntime(wasm: LuaOptions["wasm"]): Promise<Runtime> {
 /** Another instance, whose whole memory a recording may save and restore. */
 export async function privateRuntime(wasm: LuaOptions["wasm"]): Promise<Runtime> {
   await sharedRuntime(wasm);
-  const { State, memory } = await anotherInstance();
-  return new Runtime(State, memory);
+  const glue = newGlue();
+  const { memory } = await glue.init({ module_or_path: sharedGlue.compiled() });
+  return new Runtime(glue.State, memory);
 }
