@@ -5,7 +5,7 @@
 
 use super::{READ_AND_WRITE, list};
 use crate::heap::{Event, Tag, Value};
-use crate::vm::{Call, Error, Outcome, Protection, Result};
+use crate::vm::{Call, Error, Outcome, Result};
 
 /// The slots that hold items while Lua runs.
 const PIVOT: usize = 3;
@@ -61,22 +61,17 @@ impl Sorter {
             return false;
         }
         self.call.spend(items.len() * 2 * items.len().ilog2() as usize);
-        if sample.tag() == Tag::String {
-            if self.list.as_table().is_some_and(|it| self.call.heap.before_reordering(it).is_err())
-            {
-                return false;
-            }
-            items.sort_unstable_by(|left, right| {
-                let strings = left.as_string().zip(right.as_string());
-                strings.map_or(std::cmp::Ordering::Equal, |(left, right)| left.compare(right))
-            });
-        } else {
-            // Floats are in the order of their bits, once the negative ones are turned around.
-            let magnitude = if sample.tag() == Tag::Float { i64::MAX } else { 0 };
-            items.sort_unstable_by_key(|item| {
-                item.bits() as i64 ^ (item.bits() as i64 >> 63 & magnitude)
-            });
+        let table = self.list.as_table().filter(|_| sample.tag() == Tag::String);
+        if table.is_some_and(|table| self.call.heap.before_reordering(table).is_err()) {
+            return false;
         }
+        // Floats are in the order of their bits, once the negative ones are turned around.
+        let magnitude = if sample.tag() == Tag::Float { i64::MAX } else { 0 };
+        let key = |item: &Value| item.bits() as i64 ^ (item.bits() as i64 >> 63 & magnitude);
+        items.sort_unstable_by(|left, right| match (table, left.as_string(), right.as_string()) {
+            (Some(_), Some(left), Some(right)) => left.compare(right),
+            _ => key(left).cmp(&key(right)),
+        });
         true
     }
 
@@ -120,15 +115,21 @@ impl Sorter {
 
     /// Whether the item in one slot must come before that in another.
     async fn precedes(&self, left: usize, right: usize) -> Result<bool> {
-        let mut call = self.call;
+        let call = self.call;
         if self.comparator.is_nil() {
             call.spend(4);
             call.breathe().await;
             return call.compare(Event::Lt, call.slot(left), call.slot(right)).await;
         }
-        call.push_all([self.comparator, self.call.slot(left), self.call.slot(right)])?;
-        _ = call.call_protected(2, Some(1), Protection::None).await;
-        Ok(call.pop().is_truthy())
+        match call.begin_test(self.comparator, call.slot(left), call.slot(right)) {
+            Some(answer) => Ok(answer),
+            None => Ok(self.answer().await),
+        }
+    }
+
+    async fn answer(&self) -> bool {
+        self.call.resumption().await;
+        self.call.pop().is_truthy()
     }
 
     /// Swaps the item in `LEFT`, which is from `held`, with that at `other` if they are not in the
@@ -203,10 +204,10 @@ impl Sorter {
             let (first, second) = if is_rising { (LEFT, PIVOT) } else { (PIVOT, RIGHT) };
             let (a, b) = (call.slot(first), call.slot(second));
             let is_in_place = if !self.comparator.is_nil() {
-                // As `Call::call`, with fewer futures to pass through on the way back.
-                call.push_all([self.comparator, a, b])?;
-                _ = call.call_protected(2, Some(1), Protection::None).await;
-                call.pop().is_truthy()
+                match call.begin_test(self.comparator, a, b) {
+                    Some(answer) => answer,
+                    None => self.answer().await,
+                }
             } else if let Some(is_less) = call.order_in_time(false, a, b)?
                 && !call.spend(2)
             {
@@ -224,6 +225,9 @@ impl Sorter {
             if is_rising && right < left {
                 self.store([(high - 1, LEFT), (left, PIVOT)]).await?;
                 return Ok(left);
+            } else if is_rising && self.raw_item(left).and(self.raw_item(right)).is_some() {
+                self.store_raw(left, RIGHT);
+                self.store_raw(right, LEFT);
             } else if is_rising {
                 self.store([(left, RIGHT), (right, LEFT)]).await?;
             }

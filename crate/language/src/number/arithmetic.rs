@@ -77,7 +77,14 @@ pub fn int_mod(a: i64, b: i64) -> i64 {
 
 #[inline]
 pub fn float_mod(a: f64, b: f64) -> f64 {
-    let remainder = if a.abs() < b.abs() { a } else { float_remainder(a, b) };
+    let remainder = match (a / b).trunc() {
+        _ if a.abs() < b.abs() => a,
+        // Dividing by a power of two is exact. Code for Lua 5.1 does its bit operations so.
+        times if b.to_bits() << 12 == 0 && times.is_finite() && b.is_finite() => {
+            (a - times * b).copysign(a)
+        }
+        _ => float_remainder(a, b),
+    };
     if remainder != 0.0 && (remainder < 0.0) != (b < 0.0) { remainder + b } else { remainder }
 }
 

@@ -1,5 +1,6 @@
 //! The set of short strings, which makes equal ones the same object.
 
+use super::bytes::{hash_bytes, hash_words, same_bytes, tiny_words};
 use super::space::Space;
 use super::{Allocated, Heap, OutOfMemory, Str, deadline};
 
@@ -34,62 +35,6 @@ pub struct Interner {
     swept: usize,
 }
 
-#[inline]
-fn word(bytes: &[u8], at: usize) -> u64 {
-    // SAFETY: callers keep `at + 8` within the slice.
-    unsafe { bytes.as_ptr().add(at).cast::<u64>().read_unaligned() }
-}
-
-/// Up to eight bytes as one word that, given the length, tells any two strings apart.
-#[inline]
-fn short_word(bytes: &[u8]) -> u64 {
-    match (bytes.first_chunk(), bytes.last_chunk()) {
-        (Some(&first), Some(&last)) => {
-            u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last))
-        }
-        _ if bytes.is_empty() => 0,
-        _ => {
-            let byte = |at: usize| u64::from(bytes[at]);
-            byte(0) << 16 | byte(bytes.len() / 2) << 8 | byte(bytes.len() - 1)
-        }
-    }
-}
-
-#[inline]
-pub fn hash_bytes(bytes: &[u8], seed: u32) -> u32 {
-    let mix = |state: u64, word: u64| {
-        let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        product ^ (product >> 32)
-    };
-    let mut state = mix(u64::from(seed), (bytes.len() as u64) << 32);
-    if bytes.len() <= 8 {
-        state = mix(state, short_word(bytes));
-    } else {
-        let mut at = 0;
-        while at + 8 < bytes.len() {
-            state = mix(state, word(bytes, at));
-            at += 8;
-        }
-        state = mix(state, word(bytes, bytes.len() - 8));
-    }
-    (state.wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
-}
-
-/// A word at a time, since WebAssembly's `memcmp` goes byte by byte.
-#[inline]
-pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    if left.len() != right.len() {
-        return false;
-    }
-    if left.len() <= 8 {
-        return short_word(left) == short_word(right);
-    }
-    let last = left.len() - 8;
-    (0..last).step_by(8).all(|at| word(left, at) == word(right, at))
-        && word(left, last) == word(right, last)
-}
-
-/// Few collisions keep the branches of a search predictable. In a large shard, memory matters more.
 fn max_count(capacity: usize) -> usize {
     match capacity {
         ..=256 => capacity / 4,
@@ -104,7 +49,7 @@ fn is_dead(entry: Entry) -> bool {
 
 impl Shard {
     /// The place of the first entry from `hash` on that is empty or matches.
-    #[inline]
+    #[inline(always)]
     fn probe(&self, hash: u32, matches: impl Fn(Str) -> bool) -> (usize, Option<Str>) {
         let mask = self.entries.len() - 1;
         let mut index = hash as usize & mask;
@@ -170,10 +115,42 @@ impl Interner {
 }
 
 impl Heap {
+    #[inline(always)]
+    pub(super) fn intern_tiny(&mut self, bytes: &[u8]) -> Allocated<Str> {
+        let words = tiny_words(bytes);
+        self.find_or_add(bytes, hash_words(words, bytes.len(), self.seed), |string| {
+            // SAFETY: `copy_string` pads a string of this length.
+            let own = || unsafe { string.trailing::<[u64; 2]>().read() };
+            string.len() == bytes.len() && (own()[0] ^ words[0]) | (own()[1] ^ words[1]) == 0
+        })
+    }
+
     pub(super) fn intern(&mut self, bytes: &[u8]) -> Allocated<Str> {
-        let hash = hash_bytes(bytes, self.seed);
-        let (gap, found) =
-            self.strings.shard(hash).probe(hash, |string| same_bytes(string.bytes(), bytes));
+        self.find_or_add(bytes, hash_bytes(bytes, self.seed), |it| same_bytes(it.bytes(), bytes))
+    }
+
+    #[inline(always)]
+    fn find_or_add(
+        &mut self,
+        bytes: &[u8],
+        hash: u32,
+        matches: impl Fn(Str) -> bool,
+    ) -> Allocated<Str> {
+        let (gap, found) = self.strings.shard(hash).probe(hash, matches);
+        if let Some(string) = found.filter(|_| !self.collector.is_sweeping_strings) {
+            return Ok(string);
+        }
+        self.keep_or_add(bytes, hash, gap, found)
+    }
+
+    #[inline(never)]
+    fn keep_or_add(
+        &mut self,
+        bytes: &[u8],
+        hash: u32,
+        gap: usize,
+        found: Option<Str>,
+    ) -> Allocated<Str> {
         let string = match found {
             Some(string) => string,
             None => self.add_string(bytes, hash, gap)?,

@@ -7,6 +7,7 @@
 
 mod array;
 mod boxed;
+mod bytes;
 mod collector;
 pub mod deadline;
 mod dictionary;
@@ -31,17 +32,17 @@ mod watch;
 mod weak;
 
 pub use boxed::{Boxed, Managed, Userdata};
+pub use bytes::{TINY, copy_loosely, same_bytes};
 pub use collector::{Collection, Pace};
 pub use event::Event;
 pub use fuel::Fuel;
 pub use function::{Cell, Closure, Native};
-pub use interner::same_bytes;
 pub use labels::{Label, Labels};
 pub use lineage::{Lineage, ONLY_INDEX};
 pub use object::{Gc, Header, Object, flag};
 pub use shape::Shape;
 pub use space::{MAX_SMALL, Run, size_class};
-pub use string::{MAX_STRING, Str, StringData, copy_all, copy_bytes, slice_bytes, start_offset};
+pub use string::{MAX_STRING, Str, StringData, copy_all, slice_bytes, start_offset};
 pub use table::{NO_LAYOUT, Slot, StoreError, Table, TableData};
 pub use value::{Tag, Value, ValueKind};
 pub use watch::Validity;

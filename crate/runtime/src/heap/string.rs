@@ -2,9 +2,8 @@
 //! earlier selves, so that `s = s .. x` in a loop takes linear time.
 
 use std::cmp::Ordering;
-use std::ptr::copy_nonoverlapping;
 
-use super::interner::{hash_bytes, same_bytes};
+use super::bytes::{TINY, copy_bytes, hash_bytes, same_bytes, tiny_words};
 use super::{Allocated, Gc, Header, Heap, OutOfMemory, Tag, deadline};
 use crate::bytecode::MAX_SHORT_STRING;
 
@@ -36,34 +35,6 @@ pub type Str = Gc<StringData>;
 struct SharedBuffer {
     capacity: u32,
     used: u32,
-}
-
-/// Copies bytes that do not overlap. Short copies avoid `memory.copy`, which calls the engine.
-/// Only a long one can fail: see [`deadline`].
-///
-/// # Safety
-/// `target` has room for `source`.
-#[inline]
-pub unsafe fn copy_bytes(source: &[u8], target: *mut u8) -> Allocated<()> {
-    let (from, len) = (source.as_ptr(), source.len());
-    unsafe {
-        let ends = |width: usize| {
-            copy_nonoverlapping(from, target, width);
-            copy_nonoverlapping(from.add(len - width), target.add(len - width), width);
-        };
-        match len {
-            0 => {}
-            1 => *target = *from,
-            2..4 => ends(2),
-            4..8 => ends(4),
-            8..16 => ends(8),
-            16..32 => ends(16),
-            32..64 => ends(32),
-            64..MIN_TIMED => copy_nonoverlapping(from, target, len),
-            _ => return deadline::copy(from, target, len),
-        }
-    }
-    Ok(())
 }
 
 /// Copies the parts one after another.
@@ -200,11 +171,21 @@ impl Str {
 }
 
 impl Heap {
+    #[inline(never)]
     pub fn string(&mut self, bytes: &[u8]) -> Allocated<Str> {
         match *bytes {
             [byte] => self.character(byte),
-            _ if bytes.len() <= MAX_SHORT_STRING => self.intern(bytes),
-            _ => self.copy_string(bytes, self.seed),
+            _ if bytes.len() <= TINY => self.intern_tiny(bytes),
+            _ => self.larger_string(bytes),
+        }
+    }
+
+    #[inline(never)]
+    fn larger_string(&mut self, bytes: &[u8]) -> Allocated<Str> {
+        if bytes.len() <= MAX_SHORT_STRING {
+            self.intern(bytes)
+        } else {
+            self.copy_string(bytes, self.seed)
         }
     }
 
@@ -218,21 +199,29 @@ impl Heap {
 
     #[cold]
     fn first_use_of_character(&mut self, byte: u8) -> Allocated<Str> {
-        let string = self.intern(&[byte])?;
+        let string = self.intern_tiny(&[byte])?;
         self.pin(string.object());
         self.characters[usize::from(byte)] = Some(string);
         Ok(string)
     }
 
+    /// A tiny string's bytes are padded with zeros, so that it can be compared as two words.
     #[inline]
     pub(super) fn copy_string(&mut self, bytes: &[u8], hash: u32) -> Allocated<Str> {
+        if bytes.len() <= TINY {
+            let mut string = self.blank_string(TINY, hash)?;
+            string.len = bytes.len() as u32;
+            // SAFETY: the string is new, and has room for the words.
+            unsafe { string.trailing::<[u64; 2]>().write(tiny_words(bytes)) };
+            return Ok(string);
+        }
         let string = self.blank_string(bytes.len(), hash)?;
         // SAFETY: the string is new, and this long.
         unsafe { copy_bytes(bytes, string.trailing()) }?;
         Ok(string)
     }
 
-    #[inline]
+    #[inline(always)]
     fn blank_string(&mut self, len: usize, hash: u32) -> Allocated<Str> {
         if len > MAX_STRING {
             return Err(OutOfMemory);

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use super::Call;
-use crate::heap::{Allocated, MAX_STRING, OutOfMemory, Str, copy_bytes, deadline};
+use crate::heap::{Allocated, MAX_STRING, OutOfMemory, Str, TINY, copy_loosely, deadline};
 
 /// A buffer this small is not charged for, and is handed on from one use to the next.
 const FREE_CAPACITY: usize = 1024;
@@ -61,11 +61,11 @@ impl Buffer {
     /// For the innermost loops.
     #[inline(always)]
     pub fn extend_inline(&mut self, bytes: &[u8]) -> Allocated<()> {
-        self.reserve(bytes.len())?;
+        self.reserve(bytes.len().max(TINY))?;
         let len = self.bytes.len();
         // SAFETY: just reserved.
         unsafe {
-            copy_bytes(bytes, self.bytes.as_mut_ptr().add(len))?;
+            copy_loosely(bytes, self.bytes.as_mut_ptr().add(len))?;
             self.bytes.set_len(len + bytes.len());
         }
         Ok(())

@@ -4,7 +4,7 @@
 use super::feedback::operands;
 use super::naming::Culprit;
 use super::{After, Next, Result, Vm};
-use crate::heap::{Allocated, Event, OutOfMemory, Str, Tag, Value, copy_all, copy_bytes};
+use crate::heap::{Allocated, Event, OutOfMemory, Str, TINY, Tag, Value, copy_all, copy_loosely};
 use crate::number;
 
 /// Marks an operand that is already part of the one before it. No address is this.
@@ -19,7 +19,7 @@ fn is_joinable(value: Value) -> bool {
 impl Vm {
     /// Joins strings and numbers; `None` if there is anything else. Numbers may become strings.
     pub fn join(&mut self, parts: &mut [Value]) -> Option<Allocated<Str>> {
-        let mut scratch = std::mem::MaybeUninit::<[u8; SCRATCH]>::uninit();
+        let mut scratch = std::mem::MaybeUninit::<[u8; SCRATCH + TINY]>::uninit();
         let (start, mut len) = (scratch.as_mut_ptr().cast::<u8>(), 0);
         for part in parts.iter() {
             let text;
@@ -34,7 +34,7 @@ impl Vm {
                 return parts.iter().all(|&part| is_joinable(part)).then(|| self.join_long(parts));
             }
             // SAFETY: just checked.
-            _ = unsafe { copy_bytes(bytes, start.add(len)) };
+            _ = unsafe { copy_loosely(bytes, start.add(len)) };
             len += bytes.len();
         }
         // SAFETY: this much was written.

@@ -298,7 +298,7 @@ impl Call {
     /// its results replace them.
     #[inline]
     pub fn call_then(
-        mut self,
+        self,
         count: usize,
         protection: Protection,
         continuation: Continuation,
@@ -311,8 +311,27 @@ impl Call {
     }
 
     /// Gives the number of results if the callee has already returned. Otherwise sets `Vm::next`.
-    #[inline]
+    #[inline(never)]
     pub(super) fn begin_call(
+        mut self,
+        count: usize,
+        wanted: u8,
+        protection: Protection,
+    ) -> Option<usize> {
+        self.begin_call_in_line(count, wanted, protection)
+    }
+
+    /// Begins `function(left, right)`, and gives its truth if it has already returned. Otherwise
+    /// the task must await `resumption`, and then pop the result.
+    #[inline(never)]
+    pub fn begin_test(mut self, function: Value, left: Value, right: Value) -> Option<bool> {
+        // These fit in the stack's margin.
+        [function, left, right].into_iter().for_each(|value| self.push_unchecked(value));
+        self.begin_call_in_line(2, 1, Protection::None).map(|_| self.pop().is_truthy())
+    }
+
+    #[inline(always)]
+    fn begin_call_in_line(
         &mut self,
         count: usize,
         wanted: u8,

@@ -102,6 +102,11 @@ impl Call {
         self.wait(move |call| call.begin_call(count, wanted.unwrap_or(OPEN), protection))
     }
 
+    /// Waits for the call that `begin_test` has begun.
+    pub async fn resumption(self) {
+        _ = self.wait(|_| None).await;
+    }
+
     /// As `call_protected`, but an error ends the task. Gives the number of results.
     pub async fn call_slots(self, count: usize, wanted: Option<u8>) -> usize {
         self.call_protected(count, wanted, Protection::None).await.unwrap_or(0)

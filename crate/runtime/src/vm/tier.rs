@@ -250,33 +250,41 @@ impl Vm {
 
     /// Makes a native's call, and gives the number of results if the callee has returned by now.
     /// Otherwise sets `Vm::next`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_at_once(&mut self, count: usize, wanted: u8) -> Option<usize> {
         let origin = self.cursor.top.wrapping_sub(count + 1);
         // SAFETY: the caller put the function there.
-        let ready = self
-            .ready_entry(unsafe { *origin }, self.cursor.top)
+        let entry = self
+            .plain_entry(unsafe { *origin }, origin, count)
             .filter(|_| !self.is_nested_deeply());
         let room =
-            ready.and_then(|_| self.room_for_entry()).filter(|&room| room >= 2 * NATIVE_ROOM);
-        let Some(((code, entry), room)) = ready.zip(room) else {
+            entry.and_then(|_| self.room_for_entry()).filter(|&room| room >= 2 * NATIVE_ROOM);
+        let Some((entry, room)) = entry.zip(room) else {
             return self.call_the_long_way(count, wanted);
         };
-        // SAFETY: the callee's registers fit.
-        let (base, shift) = unsafe { lay_out_arguments(code, origin, count) };
-        let (link, thread, depth) = (Link::new(wanted, After::Continue), self.thread, self.depth());
-        self.push_frame(Frame { link, count: shift, results: origin, base, pc: code.start });
+        let (own, link) = (self.cursor.frame, Link::new(wanted, After::Continue));
+        let (base, pc) = (origin.wrapping_add(1), std::ptr::null_mut());
+        self.push_frame(Frame { link, count: 0, results: origin, base, pc });
         let status = self.enter(entry, room - NATIVE_ROOM);
-        if status == UNWOUND {
-            return self.results_for_native(self.tier.next, thread, depth);
+        let count = if wanted == OPEN { status.max(0) } else { wanted.into() };
+        if status < count {
+            return self.finish_at_once(status, own);
         }
-        let count = if wanted == OPEN { status as usize } else { wanted.into() };
-        // SAFETY: results that are wanted have slots.
-        (status as usize..count).for_each(|index| unsafe { origin.add(index).write(Value::NIL) });
-        (self.cursor.frame, self.cursor.top) =
-            (self.cursor.frame.wrapping_sub(1), origin.wrapping_add(count));
+        (self.cursor.frame, self.cursor.top) = (own, origin.wrapping_add(count as usize));
         self.cursor.nesting -= 1;
-        Some(count)
+        Some(count as usize)
+    }
+
+    /// For a callee that gave too few results, or unwound. `own` was its caller's frame.
+    #[inline(never)]
+    fn finish_at_once(&mut self, status: i32, own: *mut Frame) -> Option<usize> {
+        let thread = self.tier.thread?;
+        let depth = thread.depth_of(own.wrapping_byte_offset(self.tier.frames_moved));
+        let next = match status {
+            UNWOUND => self.tier.next,
+            count => self.leave(self.frame().results, count as usize),
+        };
+        self.results_for_native(next, thread, depth)
     }
 
     #[inline(never)]
