@@ -14,8 +14,8 @@ use crate::vm::frame_flag::TAIL;
 
 /// In instructions: a callee that is no larger than its call, the largest, and all of a unit's.
 const TINY: usize = 12;
-const MAX_CALLEE: usize = 40;
-const BUDGET: usize = 120;
+const MAX_CALLEE: usize = 70;
+const BUDGET: usize = 200;
 /// A unit of this many bytes takes the engine so long to optimise that it should not grow.
 const MAX_BODY: usize = 5000;
 const MAX_DEPTH: usize = 6;

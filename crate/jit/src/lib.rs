@@ -45,8 +45,8 @@ use crate::heap::Validity;
 use crate::vm::{CodeRef, CompiledFn, Intrinsic, Op, SideExit, Tier, Vm};
 
 /// Interpreting this many calls, or turns of a loop, has cost about as much as compiling will.
-const CALL_HEAT: i32 = 9000;
-const LOOP_HEAT: i32 = 10_000;
+const CALL_HEAT: i32 = 4000;
+const LOOP_HEAT: i32 = 4000;
 /// An exit may be taken this often, doubled for each time that its unit has been compiled.
 const PATIENCE: u32 = 200;
 /// A hot loop in a function that has had this many calls is compiled with the function.

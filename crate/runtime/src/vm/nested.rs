@@ -4,6 +4,7 @@
 //! them all unwind. But a call of a cold function, or a guard that fails in a callee, does not.
 #![allow(unsafe_code)]
 
+use super::tier::CROSSING_COST;
 use super::{After, Frame, Next, UNWOUND, Vm};
 use crate::heap::Value;
 
@@ -24,7 +25,7 @@ impl Vm {
         let outer_room = std::mem::replace(&mut self.tier.room, room - INTERPRETER_ROOM);
         let spent = self.heap.fuel.spent();
         let next = self.interpret::<false>();
-        self.tier.compiled_work -= (self.heap.fuel.spent() - spent) as i64;
+        self.tier.compiled_work -= (self.heap.fuel.spent() - spent) as i64 + i64::from(2 * CROSSING_COST);
         self.tier.room = outer_room;
         next
     }

@@ -26,7 +26,9 @@ pub const NATIVE_ROOM: i32 = 4;
 const MAX_ROOM: i32 = 200;
 const MIN_ROOM: usize = 24;
 /// Calling interpreted code from compiled code is slow, so such a call counts for this many more.
-const CROSSING_HEAT: i32 = 2;
+const CROSSING_HEAT: i32 = 4;
+/// What such a call costs over one that stays in a tier, in either direction, as fuel.
+pub(super) const CROSSING_COST: i32 = 16;
 
 /// What completing a frame costs, as the fuel of the instructions that compiled code must run to
 /// make up for it; how much of a record is kept; and the calls or turns of a rest.
@@ -61,7 +63,7 @@ pub struct TierState {
     pub(super) frames_moved: isize,
     /// What the driver does once compiled code has unwound.
     pub(super) next: Next,
-    /// The fuel that compiled code has spent, less what its exits have cost.
+    /// The fuel that compiled code has spent, less what its exits and crossings have cost.
     pub compiled_work: i64,
     /// Counts the exits taken, wrapping round.
     pub(super) exits: u32,
@@ -183,7 +185,7 @@ impl Vm {
         let next = self.run_compiled(entry);
         let (work, exits) =
             ((self.heap.fuel.spent() - fuel) as i32, self.tier.exits.wrapping_sub(exits) as i32);
-        self.tier.compiled_work += i64::from(work - exits * EXIT_COST);
+        self.tier.compiled_work += i64::from(work - exits * EXIT_COST - CROSSING_COST);
         code.credit = code.credit.saturating_add(work - exits * EXIT_COST).min(MAX_CREDIT);
         if code.credit < -MAX_CREDIT {
             code.credit = 0;
