@@ -42,6 +42,8 @@ pub struct Request {
     /// The head of a loop, or `None` for the whole function.
     pub start: Option<usize>,
     pub patience: u32,
+    /// See `module::padding`.
+    pub padding: u32,
     pub stress: Stress,
 }
 
@@ -201,7 +203,7 @@ impl<'a> Emitter<'a> {
 
     fn finish(mut self) -> Compiled {
         for &index in &self.recursive_calls {
-            InstructionSink::new(&mut self.insertions[index].1).call(self.helpers.len() as u32);
+            InstructionSink::new(&mut self.insertions[index].1).call(self.helpers.len() as u32 + self.request.padding);
         }
         let mut body = Vec::with_capacity(self.body.len() * 3 / 2);
         let mut done = 0;
@@ -212,7 +214,7 @@ impl<'a> Emitter<'a> {
         }
         body.extend(&self.body[done..]);
         Compiled {
-            module: assemble(&self.helpers, &self.locals[ORIGIN as usize..], &body),
+            module: assemble(&self.helpers, self.request.padding, &self.locals[ORIGIN as usize..], &body),
             imports: self.helpers.iter().map(|helper| helper.address).collect(),
             validity: self.validity,
             exits: self.exits,

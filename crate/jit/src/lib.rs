@@ -214,7 +214,8 @@ impl Jit {
         if Rc::strong_count(&self.linker) > MAX_UNITS {
             return Err(Fate::TooMany);
         }
-        let request = Request { code, start, patience, stress: self.stress };
+        let padding = module::padding(Rc::strong_count(&self.linker) - 1);
+        let request = Request { code, start, patience, padding, stress: self.stress };
         let fits = code.ops().len() <= MAX_INSTRUCTIONS;
         let compiled = if fits { emitter::compile(vm, &mut self.scratch, request) } else { None };
         let Compiled { module, imports, validity, exits, embedded } =

@@ -69,8 +69,17 @@ macro_rules! helper {
 }
 pub(super) use helper;
 
-/// The function comes after the helpers, so that is its index. Import `n` is named `n` in module "lua".
-pub fn assemble(helpers: &[Helper], locals: &[ValType], body: &[u8]) -> Vec<u8> {
+/// Engines start each module on a page of its own, where its code would compete with every other
+/// module's for the same few lines of the processor's caches: calls among forty modules took four
+/// times as long. So some empty functions come first, a different number for each in turn.
+pub fn padding(modules_so_far: usize) -> u32 {
+    const STEP: usize = 13;
+    const MAX_PADDING: usize = 104;
+    (modules_so_far * STEP % MAX_PADDING) as u32
+}
+
+/// The function comes after the helpers and the padding. Import `n` is named `n` in module "lua".
+pub fn assemble(helpers: &[Helper], padding: u32, locals: &[ValType], body: &[u8]) -> Vec<u8> {
     let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
     let memory = MemoryType {
         minimum: 0,
@@ -84,14 +93,22 @@ pub fn assemble(helpers: &[Helper], locals: &[ValType], body: &[u8]) -> Vec<u8> 
         types.ty().function(helper.parameters.iter().copied(), helper.result);
         imports.import("lua", &(index + 1).to_string(), EntityType::Function(index as u32));
     }
-    let own_index = helpers.len() as u32;
+    let own_type = helpers.len() as u32;
     types.ty().function([ValType::I32; 3], [ValType::I32]);
-    let mut function = Function::new_with_locals_types(locals.iter().copied());
-    function.raw(body.iter().copied());
+    types.ty().function([], []);
+    let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
+    let mut empty = Function::new([]);
+    empty.instructions().end();
+    for _ in 0..padding {
+        functions.function(own_type + 1);
+        code.function(&empty);
+    }
+    functions.function(own_type);
+    code.function(Function::new_with_locals_types(locals.iter().copied()).raw(body.iter().copied()));
 
     let mut module = Module::new();
-    module.section(&types).section(&imports).section(FunctionSection::new().function(own_index));
-    module.section(ExportSection::new().export("run", ExportKind::Func, own_index));
-    module.section(CodeSection::new().function(&function));
+    module.section(&types).section(&imports).section(&functions);
+    module.section(ExportSection::new().export("run", ExportKind::Func, own_type + padding));
+    module.section(&code);
     module.finish()
 }
