@@ -12,7 +12,7 @@ use super::analysis::Analysis;
 use super::control::Label;
 use super::helpers::Scratch;
 use super::merge::Hint;
-use super::module::{Helper, assemble};
+use super::module::{Helper, assemble, padding};
 use super::state::{Local, State};
 use super::{Stress, analysis_of};
 use crate::bytecode::Instruction;
@@ -42,8 +42,7 @@ pub struct Request {
     /// The head of a loop, or `None` for the whole function.
     pub start: Option<usize>,
     pub patience: u32,
-    /// See `module::padding`.
-    pub padding: u32,
+    pub modules_so_far: usize,
     pub stress: Stress,
 }
 
@@ -202,8 +201,9 @@ impl<'a> Emitter<'a> {
     }
 
     fn finish(mut self) -> Compiled {
+        let padding = padding(self.request.modules_so_far, self.body.len());
         for &index in &self.recursive_calls {
-            InstructionSink::new(&mut self.insertions[index].1).call(self.helpers.len() as u32 + self.request.padding);
+            InstructionSink::new(&mut self.insertions[index].1).call(self.helpers.len() as u32 + padding);
         }
         let mut body = Vec::with_capacity(self.body.len() * 3 / 2);
         let mut done = 0;
@@ -214,7 +214,7 @@ impl<'a> Emitter<'a> {
         }
         body.extend(&self.body[done..]);
         Compiled {
-            module: assemble(&self.helpers, self.request.padding, &self.locals[ORIGIN as usize..], &body),
+            module: assemble(&self.helpers, padding, &self.locals[ORIGIN as usize..], &body),
             imports: self.helpers.iter().map(|helper| helper.address).collect(),
             validity: self.validity,
             exits: self.exits,

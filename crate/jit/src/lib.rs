@@ -47,6 +47,11 @@ use crate::vm::{CodeRef, CompiledFn, Intrinsic, Op, SideExit, Tier, Vm};
 /// Interpreting this many calls, or turns of a loop, has cost about as much as compiling will.
 const CALL_HEAT: i32 = 4000;
 const LOOP_HEAT: i32 = 4000;
+/// A program that spreads its time over many functions gains least from compiling each. So past
+/// the first few modules, each one makes the next wait this much longer, up to a point.
+const DELAY: i32 = 600;
+const FREE_MODULES: i32 = 8;
+const MAX_DELAYS: usize = 40;
 /// An exit may be taken this often, doubled for each time that its unit has been compiled.
 const PATIENCE: u32 = 200;
 /// A hot loop in a function that has had this many calls is compiled with the function.
@@ -180,6 +185,20 @@ impl Jit {
         (vm.tier.tier.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
+    /// How many units have their code now.
+    fn modules(&self) -> usize {
+        Rc::strong_count(&self.linker) - 1
+    }
+
+    /// How much longer code that has become hot for the first time has to wait.
+    fn delay(&self, code: CodeRef, start: Option<usize>) -> i32 {
+        match mostly_switches(code, start) {
+            _ if self.stress.is_eager() => 0,
+            true => SWITCHING_HEAT,
+            false => (self.modules().min(MAX_DELAYS) as i32 - FREE_MODULES).max(0) * DELAY,
+        }
+    }
+
     fn compile(&mut self, vm: &mut Vm, code: CodeRef, start: Option<usize>) -> Option<Unit> {
         let result = self.try_compile(vm, code, start);
         self.budget.pay_for(result.as_ref().map_or(0, |(_, module)| module.len()));
@@ -211,11 +230,11 @@ impl Jit {
             compiles if self.stress.compile_early => 2 * compiles,
             compiles => PATIENCE << compiles,
         };
-        if Rc::strong_count(&self.linker) > MAX_UNITS {
+        let modules_so_far = self.modules();
+        if modules_so_far >= MAX_UNITS {
             return Err(Fate::TooMany);
         }
-        let padding = module::padding(Rc::strong_count(&self.linker) - 1);
-        let request = Request { code, start, patience, padding, stress: self.stress };
+        let request = Request { code, start, patience, modules_so_far, stress: self.stress };
         let fits = code.ops().len() <= MAX_INSTRUCTIONS;
         let compiled = if fits { emitter::compile(vm, &mut self.scratch, request) } else { None };
         let Compiled { module, imports, validity, exits, embedded } =
@@ -239,16 +258,11 @@ impl Tier for Jit {
         let (call_heat, loop_heat) = Self::heats(self.stress);
         let is_called_often =
             (1..=call_heat - USUAL_CALLS).contains(&code.heat) && code.entry.is_none();
-        let same_code = code;
+        let was_put_off = std::mem::replace(&mut entrance_of(&mut code, start).was_put_off, true);
+        let delay = if was_put_off { 0 } else { self.delay(code, start) };
         let entrance = entrance_of(&mut code, start);
         let (entry, heat) = match &entrance.unit {
-            None if !entrance.was_put_off
-                && !self.stress.is_eager()
-                && mostly_switches(same_code, start) =>
-            {
-                entrance.was_put_off = true;
-                (None, SWITCHING_HEAT)
-            }
+            None if delay > 0 => (None, delay),
             None if start.is_some() && is_called_often => {
                 code.heat = 0;
                 (None, loop_heat)

@@ -71,11 +71,9 @@ pub(super) use helper;
 
 /// Engines start each module on a page of its own, where its code would compete with every other
 /// module's for the same few lines of the processor's caches: calls among forty modules took four
-/// times as long. So some empty functions come first, a different number for each in turn.
-pub fn padding(modules_so_far: usize) -> u32 {
-    const STEP: usize = 13;
-    const MAX_PADDING: usize = 104;
-    (modules_so_far * STEP % MAX_PADDING) as u32
+/// times as long. So a small function follows some empty ones, a different number each time.
+pub fn padding(modules_so_far: usize, body: usize) -> u32 {
+    if body < 800 { (modules_so_far * 25 % 70) as u32 } else { 0 }
 }
 
 /// The function comes after the helpers and the padding. Import `n` is named `n` in module "lua".
