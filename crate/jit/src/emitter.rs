@@ -203,7 +203,8 @@ impl<'a> Emitter<'a> {
     fn finish(mut self) -> Compiled {
         let padding = padding(self.request.modules_so_far, self.body.len());
         for &index in &self.recursive_calls {
-            InstructionSink::new(&mut self.insertions[index].1).call(self.helpers.len() as u32 + padding);
+            InstructionSink::new(&mut self.insertions[index].1)
+                .call(self.helpers.len() as u32 + padding);
         }
         let mut body = Vec::with_capacity(self.body.len() * 3 / 2);
         let mut done = 0;

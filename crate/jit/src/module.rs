@@ -102,7 +102,9 @@ pub fn assemble(helpers: &[Helper], padding: u32, locals: &[ValType], body: &[u8
         code.function(&empty);
     }
     functions.function(own_type);
-    code.function(Function::new_with_locals_types(locals.iter().copied()).raw(body.iter().copied()));
+    code.function(
+        Function::new_with_locals_types(locals.iter().copied()).raw(body.iter().copied()),
+    );
 
     let mut module = Module::new();
     module.section(&types).section(&imports).section(&functions);

@@ -236,12 +236,7 @@ impl Vm {
     /// Charges for the usual kind of call: of linked, cold code with no varargs, whose registers fit
     /// from `base`. For any other it gives `None`, and does nothing.
     #[inline(always)]
-    pub(super) fn admit_callee(
-        &mut self,
-        op: &mut Op,
-        function: Value,
-        base: *mut Value,
-    ) -> Option<CodeRef> {
+    pub(super) fn admit(&mut self, function: Value, base: *mut Value) -> Option<CodeRef> {
         let mut code = function.as_closure()?.code();
         let fuel = self.heap.fuel.left - code.cost;
         let fits = base.wrapping_byte_add(code.frame_size) <= self.cursor.stack_end;
@@ -250,6 +245,18 @@ impl Vm {
         }
         code.heat -= 1;
         self.heap.fuel.left = fuel;
+        Some(code)
+    }
+
+    /// As `admit`, for an instruction.
+    #[inline(always)]
+    pub(super) fn admit_callee(
+        &mut self,
+        op: &mut Op,
+        function: Value,
+        base: *mut Value,
+    ) -> Option<CodeRef> {
+        let code = self.admit(function, base)?;
         self.note_lua_callee(op, code);
         Some(code)
     }

@@ -25,7 +25,8 @@ impl Vm {
         let outer_room = std::mem::replace(&mut self.tier.room, room - INTERPRETER_ROOM);
         let spent = self.heap.fuel.spent();
         let next = self.interpret::<false>();
-        self.tier.compiled_work -= (self.heap.fuel.spent() - spent) as i64 + i64::from(2 * CROSSING_COST);
+        self.tier.compiled_work -=
+            (self.heap.fuel.spent() - spent) as i64 + i64::from(2 * CROSSING_COST);
         self.tier.room = outer_room;
         next
     }

@@ -5,7 +5,7 @@
 //! compiled function above the driver returns an [`SideExit`], from which its frames are completed.
 #![allow(unsafe_code)]
 
-use super::call::{lay_out_arguments, move_down};
+use super::call::{lay_out_arguments, move_down, pad_arguments};
 use super::frame_flag::{HIDDEN, NATIVE, TAIL};
 use super::native::SUSPENDED;
 use super::{
@@ -181,12 +181,14 @@ impl Vm {
         entry: CompiledFn,
         back_edge: Option<&mut Op>,
     ) -> Next {
-        let (fuel, exits) = (self.heap.fuel.spent(), self.tier.exits);
+        let (fuel, exits, before) =
+            (self.heap.fuel.spent(), self.tier.exits, self.tier.compiled_work);
         let next = self.run_compiled(entry);
-        let (work, exits) =
-            ((self.heap.fuel.spent() - fuel) as i32, self.tier.exits.wrapping_sub(exits) as i32);
-        self.tier.compiled_work += i64::from(work - exits * EXIT_COST - CROSSING_COST);
-        code.credit = code.credit.saturating_add(work - exits * EXIT_COST).min(MAX_CREDIT);
+        let costs = self.tier.exits.wrapping_sub(exits) as i32 * EXIT_COST + CROSSING_COST;
+        self.tier.compiled_work += (self.heap.fuel.spent() - fuel) as i64 - i64::from(costs);
+        let gain = self.tier.compiled_work - before + i64::from(CROSSING_COST);
+        code.credit =
+            (i64::from(code.credit) + gain).clamp(i32::MIN.into(), MAX_CREDIT.into()) as i32;
         if code.credit < -MAX_CREDIT {
             code.credit = 0;
             match back_edge {
@@ -368,7 +370,7 @@ impl Vm {
     ) -> i32 {
         unsafe {
             let Some((code, entry)) = self.ready_entry(*origin, origin.add(1 + count)) else {
-                return self.call_through_vm(origin, count, frame, room);
+                return self.call_cold_function(origin, count, frame, room);
             };
             let (base, shift) = lay_out_arguments(code, origin, count);
             ((*frame).link, (*frame).count) = (Link::new(OPEN, After::Plain), shift);
@@ -424,6 +426,30 @@ impl Vm {
     #[inline(always)]
     fn may_go_on(&self) -> bool {
         !self.must_unwind() && self.heap.fuel.left >= -MAX_FUEL_DEBT
+    }
+
+    /// As `call_from_compiled`. The usual callee with no compiled code gets its frame here, and
+    /// is left for the interpreter.
+    #[inline(always)]
+    unsafe fn call_cold_function(
+        &mut self,
+        origin: *mut Value,
+        count: usize,
+        frame: *mut Frame,
+        room: i32,
+    ) -> i32 {
+        let base = origin.wrapping_add(1);
+        let Some(mut code) = self.admit(unsafe { *origin }, base) else {
+            return self.call_through_vm(origin, count, frame, room);
+        };
+        code.heat -= CROSSING_HEAT;
+        let link = Link::new(OPEN, After::Plain);
+        unsafe {
+            pad_arguments(code, origin, count);
+            frame.write(Frame { link, count: 0, results: origin, base, pc: code.start });
+        }
+        (self.cursor.frame, self.tier.next) = (frame, Next::Lua);
+        UNWOUND
     }
 
     /// As `call_from_compiled`, for any callee.
