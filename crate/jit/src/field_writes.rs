@@ -39,7 +39,7 @@ impl Emitter<'_> {
         let shapes = shapes.filter(|_| self.failures() <= 1).unwrap_or_default();
         let indexes: Option<Vec<usize>> = shapes.iter().map(|shape| shape.find(name)).collect();
         match (&shapes[..], indexes.as_deref()) {
-            (&[shape], Some(&[index])) => {
+            (&[shape], Some(&[index])) if self.may_guess() => {
                 let table = self.expect_layout(slot, shape.id);
                 let address = self.field_address(table, index);
                 self.overwrite(table, address, value);
