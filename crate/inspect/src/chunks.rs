@@ -88,11 +88,16 @@ impl Chunks {
 
 fn sites(prototype: &Prototype, globals: &[Occurrence]) -> Vec<Site> {
     let mut sites = vec![Site::default(); prototype.code.len() + 1];
+    // Where the scope of the latest local in each register ends.
+    let (mut ends, mut locals) = ([0; 256], prototype.locals.iter().peekable());
     for (pc, instruction) in prototype.code.iter().enumerate() {
         use Opcode::{Closure, Move, NewTable, SetCell};
+        while let Some(local) = locals.next_if(|local| local.start_pc as usize <= pc) {
+            ends[usize::from(local.register)] = local.end_pc as usize;
+        }
         sites[pc + 1].follows_binding =
             matches!(instruction.opcode, SetCell | Move | Closure | NewTable)
-                && prototype.locals_at(pc).any(|local| local.register == instruction.a);
+                && pc < ends[usize::from(instruction.a)];
         if matches!(event_of(instruction.opcode), Some(Event::Index | Event::NewIndex)) {
             sites[pc].environment = environment_at(prototype, pc, globals);
         }

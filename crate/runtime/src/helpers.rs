@@ -252,7 +252,12 @@ pub unsafe extern "C" fn order(
     right_tag: u32,
     right: u64,
 ) -> u32 {
-    let order = vm.order_in_time(or_equal, value(left_tag, left), value(right_tag, right));
+    let (left, right) = (value(left_tag, left), value(right_tag, right));
+    if let (Some(left), Some(right)) = (left.as_name(), right.as_string()) {
+        let order = left.compare(right);
+        return (order.is_lt() || or_equal && order.is_eq()).into();
+    }
+    let order = vm.order_in_time(or_equal, left, right);
     order.ok().flatten().map_or(UNDECIDED, u32::from)
 }
 
@@ -317,7 +322,9 @@ pub unsafe extern "C" fn mark_to_close(vm: &mut Vm, variable: *mut Value) -> boo
 }
 
 pub unsafe extern "C" fn begin_closing(vm: &mut Vm, call: &mut [Value; 3]) -> bool {
-    vm.begin_closing().map(|values| *call = values).is_some()
+    vm.begin_closing()
+        .map(|[handler, value]| (call[0], call[1], call[2]) = (handler, value, Value::NIL))
+        .is_some()
 }
 
 pub unsafe extern "C" fn index_varargs(

@@ -20,14 +20,34 @@ impl Symbol {
 pub struct Symbols {
     texts: Vec<Rc<[u8]>>,
     by_text: FxHashMap<Rc<[u8]>, Symbol>,
+    /// Short names that were met of late, by their bytes as one word, which needs no comparing.
+    recent: Box<[(u64, Symbol); RECENT]>,
 }
+
+const RECENT: usize = 64;
 
 impl Symbols {
     pub(super) fn with_capacity(count: usize) -> Self {
-        let mut symbols = Self { texts: Vec::with_capacity(count), by_text: FxHashMap::default() };
+        let (texts, recent) = (Vec::with_capacity(count), Box::new([(0, Symbol::ENV); _]));
+        let mut symbols = Self { texts, by_text: FxHashMap::default(), recent };
         symbols.by_text.reserve(count);
         symbols.intern(b"_ENV");
         symbols
+    }
+
+    /// As `intern`, for a name that is the first `len` bytes of `rest`.
+    #[inline(always)]
+    pub(super) fn intern_name(&mut self, rest: &[u8], len: usize) -> Symbol {
+        let Some(&bytes) = rest.first_chunk().filter(|_| len <= 8) else {
+            return self.intern(&rest[..len]);
+        };
+        let word = u64::from_le_bytes(bytes) << (64 - 8 * len);
+        let place =
+            ((word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % RECENT;
+        if self.recent[place].0 != word {
+            self.recent[place] = (word, self.intern(&rest[..len]));
+        }
+        self.recent[place].1
     }
 
     pub(super) fn intern(&mut self, text: &[u8]) -> Symbol {

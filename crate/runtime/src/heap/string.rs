@@ -69,7 +69,7 @@ pub fn slice_bytes(bytes: &[u8], first: i64, last: i64) -> &[u8] {
     bytes.get(start_offset(first, bytes.len())..end as usize).unwrap_or(&[])
 }
 
-#[inline]
+#[inline(never)]
 fn compare_bytes(left: &[u8], right: &[u8]) -> Ordering {
     let words = left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0);
     let same = 8 * words.take_while(|(left, right)| left == right).count();
@@ -109,8 +109,12 @@ impl Str {
         same_bytes(self.bytes(), other.bytes())
     }
 
+    #[inline]
     pub fn compare(self, other: Self) -> Ordering {
-        compare_bytes(self.bytes(), other.bytes())
+        match self.bytes().first().cmp(&other.bytes().first()) {
+            Ordering::Equal => compare_bytes(self.bytes(), other.bytes()),
+            order => order,
+        }
     }
 
     /// As `compare`, for strings of any size.

@@ -41,13 +41,14 @@ impl Vm {
         true
     }
 
-    /// For compiled code: unmarks the innermost variable and gives the call that closes it, unless
+    /// For compiled code: unmarks the innermost variable and gives its handler and its value, unless
     /// its handler is not a function.
-    pub fn begin_closing(&mut self) -> Option<[Value; 3]> {
+    #[inline(always)]
+    pub fn begin_closing(&mut self) -> Option<[Value; 2]> {
         let value = out_of_cell(self.thread.value_at(self.cursor.closing));
         let handler =
             Some(self.heap.metamethod(value, Event::Close)).filter(|it| it.is_function())?;
-        Some([handler, self.take_to_close(0)?, Value::NIL])
+        Some([handler, self.take_to_close(0)?])
     }
 
     /// Unmarks the innermost variable if it is at or above a slot, and gives its value.

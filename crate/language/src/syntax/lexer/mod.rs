@@ -53,10 +53,10 @@ impl<'a> Lexer<'a> {
         self.start = self.position;
         token.kind = match self.rest() {
             [] => Kind::Eof,
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            rest @ [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
                 let word = self.take_while(is_name_byte);
                 Kind::keyword(word).unwrap_or_else(|| {
-                    token.value = Literal::String(self.symbols.intern(word));
+                    token.value = Literal::String(self.symbols.intern_name(rest, word.len()));
                     Kind::Name
                 })
             }
@@ -118,26 +118,39 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn skip_spaces(&mut self) {
         loop {
-            self.take_while(|byte| matches!(byte, b' ' | b'\t' | b'\x0b' | b'\x0c'));
-            if !matches!(self.rest(), [b'\n' | b'\r', ..]) {
-                return;
+            if let Some(&bytes) = self.rest().first_chunk() {
+                let others = u64::from_le_bytes(bytes) ^ u64::from_le_bytes([b' '; 8]);
+                self.position += others.trailing_zeros() as usize / 8;
             }
-            self.eat_line_break();
+            match self.rest() {
+                [b'!'..=u8::MAX, ..] => return,
+                [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => self.position += 1,
+                _ if self.eat_line_break() => {}
+                _ => return,
+            }
         }
     }
 
+    #[inline(always)]
     fn skip_blanks(&mut self) -> Result<()> {
         loop {
             self.skip_spaces();
             if !matches!(self.rest(), [b'-', b'-', ..]) {
                 return Ok(());
             }
-            self.start = self.position;
-            self.position += 2;
-            if let Some(level) = self.long_bracket() {
-                self.long_text(level, "comment")?;
-            } else {
+            self.skip_comment()?;
+        }
+    }
+
+    #[inline(never)]
+    fn skip_comment(&mut self) -> Result<()> {
+        self.start = self.position;
+        self.position += 2;
+        match self.long_bracket() {
+            Some(level) => self.long_text(level, "comment").map(drop),
+            None => {
                 self.skip_line();
+                Ok(())
             }
         }
     }
@@ -154,6 +167,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Takes whatever looks like part of a numeral, and only then asks whether it is one.
+    #[inline(never)]
     fn numeral(&mut self) -> Result<Literal> {
         let digits = self.rest().strip_prefix(b".").unwrap_or(self.rest());
         let is_hex = matches!(digits, [b'0', b'x' | b'X', ..]);
