@@ -2,6 +2,9 @@
 //!
 //! SAFETY (whole file): the verifier has checked every register, constant and jump of the code, and
 //! a frame's registers are reserved before it runs. Nothing is assumed of what a register holds.
+//!
+//! An `Option` of a number or a value that is kept across a branch costs every instruction time:
+//! the missing payload becomes a variable that engines carry round the whole loop.
 #![allow(unsafe_code)]
 
 use super::call::{adjust, move_down, pad_arguments};
@@ -349,7 +352,9 @@ impl Vm {
                 }
 
                 Opcode::NewCell => set!(op.a => allocated!(self.heap.cell(get!(op.a)))),
-                Opcode::GetCell => set!(op.a => get!(op.b).as_cell().map(|cell| cell.get())),
+                Opcode::GetCell => {
+                    set!(op.a => get!(op.b).as_cell().map_or(Value::NIL, |cell| cell.get()))
+                }
                 Opcode::SetCell => {
                     if let Some(cell) = get!(op.a).as_cell() {
                         cell.set(&mut self.heap, get!(op.b));
@@ -506,10 +511,11 @@ impl Vm {
                 }
 
                 Opcode::ForPrepare => {
-                    let integers = [0, 1, 2].map(|index| get!(op.a, index).as_integer());
-                    let [Some(start), Some(limit), Some(step @ (1 | -1))] = integers else {
+                    let values = [get!(op.a), get!(op.a, 1), get!(op.a, 2)];
+                    let [start, limit, step] = values.map(|value| value.bits() as i64);
+                    if values.map(Value::tag) != [Tag::Integer; 3] || step.unsigned_abs() != 1 {
                         trying!(self.prepare_loop(unsafe { &mut *at!(op.a).cast() }))
-                    };
+                    }
                     op.seen |= operands::INTEGERS;
                     set!(op.a, 3 => start);
                     jump_if!(last_integer(start, limit, step).is_none())
