@@ -318,7 +318,7 @@ pub unsafe extern "C" fn store(vm: &mut Vm, call: &mut [Value; 4]) -> i32 {
 }
 
 pub unsafe extern "C" fn mark_to_close(vm: &mut Vm, variable: *mut Value) -> bool {
-    unsafe { vm.try_marking(variable) }
+    vm.try_marking(variable)
 }
 
 pub unsafe extern "C" fn begin_closing(vm: &mut Vm, call: &mut [Value; 3]) -> bool {

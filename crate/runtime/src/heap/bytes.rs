@@ -3,10 +3,11 @@
 //! Most strings are tiny, and of a length that no branch predicts. So up to [`TINY`] bytes are
 //! handled as two words, whatever their number.
 
+use std::mem::MaybeUninit;
 use std::ptr::copy_nonoverlapping;
 
 use super::string::MIN_TIMED;
-use super::{Allocated, deadline};
+use super::{Allocated, OutOfMemory, deadline};
 
 pub const TINY: usize = 16;
 
@@ -96,7 +97,7 @@ pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
 /// # Safety
 /// `target` has room for `source`, and for `TINY` bytes.
 #[inline(always)]
-pub unsafe fn copy_loosely(source: &[u8], target: *mut u8) -> Allocated<()> {
+unsafe fn copy_loosely(source: &[u8], target: *mut u8) -> Allocated<()> {
     if source.len() > TINY {
         return unsafe { copy_bytes(source, target) };
     }
@@ -132,4 +133,58 @@ pub unsafe fn copy_bytes(source: &[u8], target: *mut u8) -> Allocated<()> {
         }
     }
     Ok(())
+}
+
+/// Fills `target` with one part after another.
+pub fn copy_all<'a>(parts: impl Iterator<Item = &'a [u8]>, mut target: &mut [u8]) -> Allocated<()> {
+    for part in parts {
+        let place = target.split_off_mut(..part.len()).ok_or(OutOfMemory)?;
+        // SAFETY: the place is as long as the part.
+        unsafe { copy_bytes(part, place.as_mut_ptr()) }?;
+    }
+    Ok(())
+}
+
+/// Appends to a vector that has room for `source`, and for `TINY` bytes. `None` if it has not.
+#[inline(always)]
+pub fn extend_loosely(target: &mut Vec<u8>, source: &[u8]) -> Option<Allocated<()>> {
+    let (len, room) =
+        (target.len(), target.spare_capacity_mut().get_mut(..source.len().max(TINY))?);
+    // SAFETY: there is room, and the length grows only by what was written.
+    Some(unsafe {
+        copy_loosely(source, room.as_mut_ptr().cast()).map(|()| target.set_len(len + source.len()))
+    })
+}
+
+/// Bytes that are put together on the native stack.
+pub struct ShortText<'a> {
+    bytes: &'a mut MaybeUninit<[u8; MAX_SHORT_TEXT + TINY]>,
+    len: usize,
+}
+
+const MAX_SHORT_TEXT: usize = 192;
+
+impl<'a> ShortText<'a> {
+    #[inline(always)]
+    pub fn new(bytes: &'a mut MaybeUninit<[u8; MAX_SHORT_TEXT + TINY]>) -> Self {
+        Self { bytes, len: 0 }
+    }
+
+    /// Says whether there was room.
+    #[inline(always)]
+    pub fn push(&mut self, source: &[u8]) -> bool {
+        let fits = source.len() <= MAX_SHORT_TEXT - self.len;
+        if fits {
+            // SAFETY: just checked. So short a copy cannot fail.
+            _ = unsafe { copy_loosely(source, self.bytes.as_mut_ptr().cast::<u8>().add(self.len)) };
+            self.len += source.len();
+        }
+        fits
+    }
+
+    #[inline(always)]
+    pub fn as_bytes(&self) -> &[u8] {
+        // SAFETY: this much was written.
+        unsafe { std::slice::from_raw_parts(self.bytes.as_ptr().cast(), self.len) }
+    }
 }

@@ -32,7 +32,7 @@ mod watch;
 mod weak;
 
 pub use boxed::{Boxed, Managed, Userdata};
-pub use bytes::{TINY, copy_loosely, same_bytes};
+pub use bytes::{ShortText, TINY, copy_all, extend_loosely, same_bytes};
 pub use collector::{Collection, Pace};
 pub use event::Event;
 pub use fuel::Fuel;
@@ -42,7 +42,7 @@ pub use lineage::{Lineage, ONLY_INDEX};
 pub use object::{Gc, Header, Object, flag};
 pub use shape::Shape;
 pub use space::{MAX_SMALL, Run, size_class};
-pub use string::{MAX_STRING, Str, StringData, copy_all, slice_bytes, start_offset};
+pub use string::{MAX_STRING, Str, StringData, slice_bytes, start_offset};
 pub use table::{NO_LAYOUT, Slot, StoreError, Table, TableData};
 pub use value::{Tag, Value, ValueKind};
 pub use watch::Validity;

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::bytes::{TINY, copy_bytes, hash_bytes, same_bytes, tiny_words};
+use super::bytes::{TINY, copy_all, copy_bytes, hash_bytes, same_bytes, tiny_words};
 use super::{Allocated, Gc, Header, Heap, OutOfMemory, Tag, deadline};
 use crate::bytecode::MAX_SHORT_STRING;
 
@@ -35,23 +35,6 @@ pub type Str = Gc<StringData>;
 struct SharedBuffer {
     capacity: u32,
     used: u32,
-}
-
-/// Copies the parts one after another.
-///
-/// # Safety
-/// `target` has room for them all.
-#[inline]
-pub unsafe fn copy_all<'a>(
-    parts: impl Iterator<Item = &'a [u8]>,
-    target: &mut [u8],
-) -> Allocated<()> {
-    let mut end = target.as_mut_ptr();
-    for part in parts {
-        unsafe { copy_bytes(part, end) }?;
-        end = end.wrapping_add(part.len());
-    }
-    Ok(())
 }
 
 /// The offset at which a range starts. Anything past the end is `len + 1`.
@@ -256,10 +239,7 @@ impl Heap {
     /// One string of all the parts, which may be of any size.
     pub fn join(&mut self, parts: &[&[u8]]) -> Allocated<Str> {
         let len = parts.iter().try_fold(0, |len: usize, part| len.checked_add(part.len()));
-        self.string_with(len.ok_or(OutOfMemory)?, |bytes| {
-            // SAFETY: the length is the sum of the parts'.
-            unsafe { copy_all(parts.iter().copied(), bytes) }
-        })
+        self.string_with(len.ok_or(OutOfMemory)?, |bytes| copy_all(parts.iter().copied(), bytes))
     }
 
     /// `head` followed by `extra` bytes, every one of which `fill` must write.

@@ -1,10 +1,9 @@
 //! Bytes on their way to becoming a string. They count against the memory limit meanwhile.
-#![allow(unsafe_code)]
 
 use std::cell::Cell;
 
 use super::Call;
-use crate::heap::{Allocated, MAX_STRING, OutOfMemory, Str, TINY, copy_loosely, deadline};
+use crate::heap::{Allocated, MAX_STRING, OutOfMemory, Str, TINY, deadline, extend_loosely};
 
 /// A buffer this small is not charged for, and is handed on from one use to the next.
 const FREE_CAPACITY: usize = 1024;
@@ -61,14 +60,13 @@ impl Buffer {
     /// For the innermost loops.
     #[inline(always)]
     pub fn extend_inline(&mut self, bytes: &[u8]) -> Allocated<()> {
-        self.reserve(bytes.len().max(TINY))?;
-        let len = self.bytes.len();
-        // SAFETY: just reserved.
-        unsafe {
-            copy_loosely(bytes, self.bytes.as_mut_ptr().add(len))?;
-            self.bytes.set_len(len + bytes.len());
-        }
-        Ok(())
+        extend_loosely(&mut self.bytes, bytes).unwrap_or_else(|| self.grow_and_extend(bytes))
+    }
+
+    #[cold]
+    fn grow_and_extend(&mut self, bytes: &[u8]) -> Allocated<()> {
+        self.grow(bytes.len().max(TINY))?;
+        extend_loosely(&mut self.bytes, bytes).ok_or(OutOfMemory)?
     }
 
     pub fn add_zeros(&mut self, count: usize) -> Allocated<()> {

@@ -1,5 +1,4 @@
 //! To-be-closed variables.
-#![allow(unsafe_code)]
 
 use super::error::Fault;
 use super::{After, Call, Error, Link, Next, Outcome, Protection, Question, Result, Vm};
@@ -13,19 +12,15 @@ fn out_of_cell(variable: Value) -> Value {
 impl Vm {
     #[inline(never)]
     pub(super) fn mark_to_close(&mut self, variable: *mut Value, name: &[u8]) -> Result<Next> {
-        // SAFETY: it is a register.
-        if unsafe { self.try_marking(variable) } {
+        if self.try_marking(variable) {
             return Ok(Next::Lua);
         }
         Err(Error::runtime([b"variable '", name, b"' got a non-closable value"].concat()))
     }
 
     /// Says whether the value is one that may be closed.
-    ///
-    /// # Safety
-    /// `variable` is a slot of the running thread.
-    pub unsafe fn try_marking(&mut self, variable: *mut Value) -> bool {
-        let value = unsafe { *variable };
+    pub fn try_marking(&mut self, variable: *mut Value) -> bool {
+        let value = self.thread.value_at(variable);
         if !value.is_truthy() {
             return true;
         }
@@ -57,8 +52,7 @@ impl Vm {
         let index = thread.to_close.pop_if(|index| *index as usize >= floor)?;
         let slot = |index: u32| thread.slot(index as usize);
         self.cursor.closing = thread.to_close.last().copied().map_or(std::ptr::null_mut(), slot);
-        // SAFETY: unwinding keeps the stack at least as long as the variables in it.
-        Some(out_of_cell(unsafe { *slot(index) }))
+        Some(out_of_cell(thread.value_at(slot(index))))
     }
 
     /// Pushes a call of `__close`, and gives its number of arguments. There must be room for three.

@@ -1,16 +1,13 @@
 //! The `..` operator.
-#![allow(unsafe_code)]
 
 use super::feedback::operands;
 use super::naming::Culprit;
 use super::{After, Next, Result, Vm};
-use crate::heap::{Allocated, Event, OutOfMemory, Str, TINY, Tag, Value, copy_all, copy_loosely};
+use crate::heap::{Allocated, Event, OutOfMemory, ShortText, Str, Tag, Value, copy_all};
 use crate::number;
 
 /// Marks an operand that is already part of the one before it. No address is this.
 const USED_UP: Value = Value::light_userdata(u64::MAX);
-/// A result up to this long is put together on the native stack, numbers and all.
-const SCRATCH: usize = 192;
 
 fn is_joinable(value: Value) -> bool {
     matches!(value.tag(), Tag::String | Tag::Integer | Tag::Float)
@@ -19,8 +16,8 @@ fn is_joinable(value: Value) -> bool {
 impl Vm {
     /// Joins strings and numbers; `None` if there is anything else. Numbers may become strings.
     pub fn join(&mut self, parts: &mut [Value]) -> Option<Allocated<Str>> {
-        let mut scratch = std::mem::MaybeUninit::<[u8; SCRATCH + TINY]>::uninit();
-        let (start, mut len) = (scratch.as_mut_ptr().cast::<u8>(), 0);
+        let mut room = std::mem::MaybeUninit::uninit();
+        let mut joined = ShortText::new(&mut room);
         for part in parts.iter() {
             let text;
             let bytes = match part.as_string() {
@@ -30,15 +27,11 @@ impl Vm {
                     text.as_bytes()
                 }
             };
-            if bytes.len() > SCRATCH - len {
+            if !joined.push(bytes) {
                 return parts.iter().all(|&part| is_joinable(part)).then(|| self.join_long(parts));
             }
-            // SAFETY: just checked.
-            _ = unsafe { copy_loosely(bytes, start.add(len)) };
-            len += bytes.len();
         }
-        // SAFETY: this much was written.
-        Some(self.heap.string(unsafe { std::slice::from_raw_parts(start, len) }))
+        Some(self.heap.string(joined.as_bytes()))
     }
 
     fn join_long(&mut self, parts: &mut [Value]) -> Allocated<Str> {
@@ -57,8 +50,7 @@ impl Vm {
         if extra == 0 {
             return Ok(head);
         }
-        // SAFETY: `extra` is the sum of these lengths.
-        self.heap.append(head, extra, |target| unsafe { copy_all(strings.map(Str::bytes), target) })
+        self.heap.append(head, extra, |target| copy_all(strings.map(Str::bytes), target))
     }
 
     /// Runs a `Concat` that needs handlers, from the right. It runs again after each handler, so its

@@ -109,6 +109,16 @@ impl Frame {
         self.base.wrapping_sub(1 + shift)
     }
 
+    /// The extra arguments of a Lua frame. The slice is good until the stack next grows.
+    #[inline]
+    pub fn varargs<'a>(&self) -> &'a mut [Value] {
+        let parameters =
+            self.closure().map_or(usize::MAX, |closure| closure.code().parameters.into());
+        let count = (self.count as usize).saturating_sub(parameters).saturating_sub(1);
+        // SAFETY: they lie just below the function's slot.
+        unsafe { std::slice::from_raw_parts_mut(self.base.sub(1 + count), count) }
+    }
+
     pub(super) fn set_continuation(&mut self, continuation: Continuation) {
         self.pc = continuation as *mut Op;
     }

@@ -143,6 +143,7 @@ impl Thread {
         (slot as usize - self.stack.as_ptr() as usize) / size_of::<Value>()
     }
 
+    #[inline]
     pub(super) fn value_at(&self, slot: *const Value) -> Value {
         self.stack[self.index_of(slot)]
     }

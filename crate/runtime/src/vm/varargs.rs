@@ -1,22 +1,9 @@
 //! `...`, by itself and under a name.
-#![allow(unsafe_code)]
 
-use super::{Error, Frame, Result, Vm};
+use super::{Error, Result, Vm};
 use crate::bytecode::OPEN;
 use crate::heap::{Allocated, Table, Value};
 use crate::number::Number;
-
-impl Frame {
-    /// The extra arguments of a Lua frame. The slice is good until the stack next grows.
-    #[inline]
-    pub fn varargs<'a>(&self) -> &'a mut [Value] {
-        let parameters =
-            self.closure().map_or(usize::MAX, |closure| closure.code().parameters.into());
-        let count = (self.count as usize).saturating_sub(parameters).saturating_sub(1);
-        // SAFETY: they lie just below the function's slot.
-        unsafe { std::slice::from_raw_parts_mut(self.base.sub(1 + count), count) }
-    }
-}
 
 impl Vm {
     /// Fills the running instruction's window with `count` values, or as many as it wants.
@@ -36,8 +23,9 @@ impl Vm {
     #[inline(never)]
     pub(super) fn spread_varargs(&mut self) -> Result<()> {
         let count = self.frame().varargs().len();
-        // SAFETY: as in `Frame::varargs`; the stack may have moved since the count was taken.
-        self.spread(count, |vm, index| unsafe { *vm.frame().base.sub(1 + count).add(index) })
+        // The stack may move before the values are read.
+        let first = self.thread.index_of(self.frame().base) - 1 - count;
+        self.spread(count, |vm, index| vm.thread.value_at(vm.thread.slot(first + index)))
     }
 
     #[inline(never)]
