@@ -58,6 +58,7 @@ const huge = {
   "insert and remove": [list, "table.insert(t, 1, table.remove(t, 1))"],
   unpack: [list, "table.unpack(t, 1, 9e5)"],
   next: ["local t = table.create(6e7)", "next(t)"],
+  "an invalid key": ["local t = {} for i = 1, 1e6 do t[-i] = i end", "pcall(next, t, t)"],
   collectgarbage: [objects, "collectgarbage()"],
   "collecting strings": ["local t = {} for i = 1, 1e7 do t[i] = 'k' .. i end", "collectgarbage()"],
   "collecting a weak table": [

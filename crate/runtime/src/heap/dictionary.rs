@@ -10,6 +10,8 @@ use super::{Allocated, Heap, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Valu
 /// Set in the key tag of a cleared entry whose key may have been freed. Only `next` matches it.
 const DEAD: u8 = 0x80;
 const MIN_CAPACITY: usize = 4;
+/// Past this many, dead entries at the start may not outnumber the rest when a key is added.
+const MAX_DEAD_START: u32 = 32;
 /// Chains that are mostly of one entry or none keep the branches of a search predictable.
 const BUCKETS_PER_ENTRY: usize = 2;
 const BYTES_PER_ENTRY: usize = size_of::<Entry>() + BUCKETS_PER_ENTRY * size_of::<u32>();
@@ -144,10 +146,11 @@ impl Dictionary {
         let was_key = |entry: &Entry| {
             entry.key_bits == key.bits && entry.slot.key_tag == key.tag as u8 | DEAD
         };
-        let found =
-            self.find(key).or_else(|| Some(&mut self.search(self.hash(key), was_key)?.slot));
-        // A dead entry that `dissolve_array` has moved is in no chain.
-        let Some(slot) = found else { return self.entries().iter().rposition(was_key) };
+        // A dead entry that `dissolve_array` has moved is chained by its bits alone.
+        let dead = |like: Value| Some(&mut self.search(self.hash(like), was_key)?.slot);
+        let slot = self
+            .find(key)
+            .or_else(|| [key, Value::light_userdata(key.bits)].into_iter().find_map(dead))?;
         Some((slot as *mut Slot as usize - self.0 as usize) / size_of::<Entry>())
     }
 
@@ -198,7 +201,10 @@ impl Table {
 
     /// Adds a normalized key that the table lacks. The caller sees to the barrier for the value.
     pub(super) fn add_entry(mut self, heap: &mut Heap, key: Value, value: Value) -> Allocated<()> {
-        let is_full = |prefix: &Prefix| prefix.used == prefix.capacity;
+        // A key that keeps coming and going leaves a dead entry in its chain each time.
+        let is_full = |prefix: &Prefix| {
+            prefix.used == prefix.capacity || prefix.first > MAX_DEAD_START.max(prefix.used / 2)
+        };
         if self.shape.is_some_and(|shape| shape.len == 0) && key.as_integer().is_none() {
             self.adopt(self.new_dictionary(heap, MIN_CAPACITY)?, heap);
         } else if self.shape.is_some() || is_full(self.dictionary().prefix()) {
@@ -347,9 +353,12 @@ impl Table {
                         let entry = &self.dictionary().entries()[index];
                         if entry.slot.key_tag & DEAD != 0 {
                             // Its key may be gone, so it cannot be hashed: see `index_of`.
-                            dictionary.prefix().used += 1;
-                            // SAFETY: there is room for every position.
-                            unsafe { dictionary.0.add(position).copy_from(entry, 1) };
+                            dictionary.push(
+                                Value::light_userdata(entry.key_bits),
+                                Value::NIL,
+                                false,
+                            );
+                            dictionary.entries()[position].slot.key_tag = entry.slot.key_tag;
                             continue;
                         }
                         (entry.key(), entry.slot.get(), entry.slot.watched)

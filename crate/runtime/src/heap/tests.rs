@@ -141,6 +141,17 @@ fn a_large_table_keeps_values_that_move_while_it_is_being_marked() {
 }
 
 #[test]
+fn a_key_that_comes_and_goes_leaves_few_dead_entries() {
+    let mut heap = Heap::new(Version::Lua55, 7).unwrap();
+    let table = heap.table_with_capacity(0, 100_000).unwrap();
+    for _ in 0..10_000 {
+        table.set(&mut heap, true.into(), true.into()).unwrap();
+        table.set(&mut heap, true.into(), Value::NIL).unwrap();
+        assert!(table.next_from(0).is_none() && table.end_position() < 100);
+    }
+}
+
+#[test]
 fn a_dead_string_that_is_made_again_during_the_sweep_stays() {
     let (mut heap, table) = rooted_table();
     heap.pace.stress = true;
