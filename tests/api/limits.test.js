@@ -177,6 +177,26 @@ describe("the memory limit", () => {
   });
 });
 
+test.each([
+  ["tostring", "tostring(tiny)"],
+  ["a concatenation", "local _ = tiny .. ''"],
+  ["table.concat", "table.concat { tiny }"],
+  ["a format", "('%.0e'):format(tiny)"],
+  ["a replacement", "('a'):gsub('a', { a = tiny })"],
+  ["a string argument", "string.len(tiny)"],
+  ["io.write", "io.write(tiny)"],
+  ["a loop's limit", "for _ = 2, long do end"],
+  ["math.tointeger", "math.tointeger(long)"],
+  ["a date", "os.time { year = 2000, month = 1, day = long }"],
+  ["a list's length", "table.unpack(setmetatable({}, { __len = function() return long end }))"],
+  ["utf8.codes", "utf8.codes('a')('a', long)"],
+])("slow work on a number is paid for in %s", async (_, work) => {
+  const lua = await open({ stdout() {} });
+  const source = `local tiny, long = 1e-308 / 3, (' '):rep(2000) .. 1
+    for _ = 1, 1000 do ${work} end`;
+  expect((await failure(() => lua.run(source, { instructions: 4e5 }))).kind).toBe("instructions");
+});
+
 test("calls that are compiled in place still count towards the instruction limit", async () => {
   const source = `turns = 0
     local function mix(x) return ${"(x * 3 + 1) % 7 + ".repeat(8)} x end

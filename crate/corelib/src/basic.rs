@@ -157,12 +157,12 @@ pub fn select(call: Call) -> Outcome {
 }
 
 pub fn tonumber(mut call: Call) -> Outcome {
-    let text = call.arg(1).as_string();
-    call.heap.fuel.spend(text.map_or(0, |text| text.len() / 4));
     let Some(base) = call.optional(2, Call::integer)? else {
-        return call.ret(call.any(1)?.to_number());
+        let value = call.any(1)?;
+        return call.ret(call.to_number(value));
     };
-    let text = text.ok_or_else(|| call.type_error(1, "string"))?;
+    let text = call.arg(1).as_string().ok_or_else(|| call.type_error(1, "string"))?;
+    call.heap.fuel.spend(text.len() / 4);
     call.check((2..=36).contains(&base), 2, "base out of range")?;
     let text = Some(text.bytes()).filter(|text| text.len() <= number::MAX_NUMERAL);
     call.ret(text.and_then(|text| parse_in_base(text, base as u32)))

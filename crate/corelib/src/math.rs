@@ -102,8 +102,9 @@ fn round(call: Call, function: impl Fn(f64) -> f64) -> Outcome {
     }
 }
 
-fn tointeger(call: Call) -> Outcome {
-    call.ret(call.any(1)?.to_number().and_then(Number::to_integer))
+fn tointeger(mut call: Call) -> Outcome {
+    let value = call.any(1)?;
+    call.ret(call.to_number(value).and_then(Number::to_integer))
 }
 
 fn fmod(call: Call) -> Outcome {

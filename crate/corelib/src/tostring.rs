@@ -1,7 +1,6 @@
 //! Any value as text, the way `tostring` gives it.
 
 use crate::heap::{Event, Str, Tag, Value};
-use crate::number;
 use crate::vm::{Call, Error, Outcome, Protection, Result, Vm};
 
 /// `None` if the value's `__tostring` has to be called.
@@ -54,7 +53,7 @@ fn handler_text(mut call: Call, result: Value) -> Result<Str> {
 /// Runs no metamethod, though it does show `__name`.
 pub fn raw_text(vm: &mut Vm, value: Value) -> Result<Str> {
     if let Some(number) = value.as_number() {
-        let text = number::format(number, vm.version());
+        let text = vm.numeral(number);
         return Ok(vm.string(text.as_bytes())?);
     }
     Ok(match (value.as_string(), value.tag()) {

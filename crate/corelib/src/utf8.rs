@@ -171,11 +171,11 @@ fn codes(call: Call) -> Outcome {
     call.ret_all(&[call.upvalue(call.arg(2).is_truthy().into()), call.arg(1), 0_i64.into()])
 }
 
-fn next_code(call: Call, is_lax: bool) -> Outcome {
+fn next_code(mut call: Call, is_lax: bool) -> Outcome {
     let bytes = call.bytes(1)?;
     let previous = call.arg(2);
     let previous =
-        previous.as_integer().or_else(|| previous.to_number()?.to_integer()).unwrap_or(0);
+        previous.as_integer().or_else(|| call.to_number(previous)?.to_integer()).unwrap_or(0);
     let mut at = (previous as u64).min(bytes.len() as u64) as usize;
     if at < bytes.len() && bytes[at].is_ascii() && !continues(bytes, at + 1) {
         return call.ret_all(&[(at + 1).into(), i64::from(bytes[at]).into()]);

@@ -1,6 +1,6 @@
 //! The metamethods that let a string stand for the number that it spells.
 
-use crate::heap::{Event, Value};
+use crate::heap::Event;
 use crate::number::{self, BinaryOp, Number};
 use crate::paced::{Step, done, paced};
 use crate::vm::{Builtin, Call, Error, Outcome};
@@ -17,12 +17,9 @@ macro_rules! metamethods {
 pub const METAMETHODS: &[Builtin] = metamethods!(Add Sub Mul Mod Pow Div FloorDiv);
 
 /// A lone argument stands for both operands.
-fn operands(call: Call) -> Option<(Number, Number)> {
-    let number = |value: Value| {
-        call.spend(value.as_string().map_or(0, |string| string.len()));
-        value.to_number()
-    };
-    number(call.arg(1)).zip(number(call.arg(call.count().min(2))))
+fn operands(mut call: Call) -> Option<(Number, Number)> {
+    let (left, right) = (call.arg(1), call.arg(call.count().min(2)));
+    call.to_number(left).zip(call.to_number(right))
 }
 
 fn binary(call: Call, operation: BinaryOp) -> Outcome {

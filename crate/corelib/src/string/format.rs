@@ -277,6 +277,7 @@ impl Formatter {
             text.make_ascii_uppercase();
         }
         self.call.spend(text.len() * CONVERSION_FUEL);
+        self.call.spend_on_digits(value);
         let zeros = if value.is_finite() { modifiers.zero_fill(text.len()) } else { 0 };
         let radix_len = if style == FloatStyle::Hex { "0x".len() } else { 0 };
         let (prefix, body) = text.split_at(sign.len() + radix_len);

@@ -4,7 +4,7 @@ use super::BYTES_PER_FUEL;
 use super::pattern::{Capture, NOWHERE, Pattern, Progress, split_anchor};
 use super::words::find_byte;
 use crate::heap::Value;
-use crate::number::{self, Number};
+use crate::number::Number;
 use crate::paced::{Step, done, paced};
 use crate::vm::{Buffer, Call, Error, Lookup, Outcome, Result};
 
@@ -138,8 +138,8 @@ impl Substitution {
         Ok(self.output.extend(bytes)?)
     }
 
-    fn put_number(&mut self, call: Call, number: Number) -> Result<()> {
-        self.put(call, number::format(number, call.version()).as_bytes())
+    fn put_number(&mut self, mut call: Call, number: Number) -> Result<()> {
+        self.put(call, call.numeral(number).as_bytes())
     }
 
     /// Copies the subject up to the match, and leaves the match out.

@@ -2,7 +2,6 @@
 
 use super::list;
 use crate::heap::{Event, Table, Value};
-use crate::number;
 use crate::paced::STRIDE;
 use crate::vm::{Buffer, Call, Error, Outcome, Result};
 
@@ -98,6 +97,6 @@ impl Joiner {
             Error::message(format!("invalid value ({name}) at index {index} in table for 'concat'"))
         })?;
         self.call.spend(10);
-        Ok(self.output.extend(number::format(number, self.call.version()).as_bytes())?)
+        Ok(self.output.extend(self.call.numeral(number).as_bytes())?)
     }
 }

@@ -31,8 +31,9 @@ pub fn stretch<'a>(table: Table, first: i64, last: i64) -> Option<&'a mut [Value
     (!asks).then_some(items)
 }
 
-pub async fn length(call: Call, list: Value) -> Result<i64> {
-    let length = call.length(list).await?.to_number().and_then(|number| number.to_integer());
+pub async fn length(mut call: Call, list: Value) -> Result<i64> {
+    let length = call.length(list).await?;
+    let length = call.to_number(length).and_then(|number| number.to_integer());
     length.ok_or_else(|| Error::message("object length is not an integer"))
 }
 

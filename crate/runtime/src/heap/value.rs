@@ -203,12 +203,6 @@ impl Value {
         self.tag.is_object().then(|| unsafe { Gc::from_raw(self.bits as usize as _) })
     }
 
-    /// The number that this is, or that this string spells.
-    #[inline]
-    pub fn to_number(self) -> Option<Number> {
-        self.as_number().or_else(|| number::parse(self.as_string()?.bytes()))
-    }
-
     #[inline]
     pub fn kind(self) -> ValueKind {
         match self.tag {

@@ -2,7 +2,7 @@
 
 use super::{Call, Error, Result, ThreadRef};
 use crate::heap::{Str, Table, Tag, Value};
-use crate::number::{self, Number};
+use crate::number::Number;
 
 /// Names and options are copied into messages, where neither time nor memory is limited.
 const MAX_C_STRING: usize = 1 << 20;
@@ -72,9 +72,8 @@ impl Call {
 
     #[inline(never)]
     fn coerced_number(mut self, number: usize) -> Result<Number> {
-        let digits = self.arg(number).as_string().map_or(0, Str::len);
-        self.heap.fuel.spend(digits / 4);
-        self.arg(number).to_number().ok_or_else(|| self.type_error(number, "number"))
+        let value = self.arg(number);
+        self.to_number(value).ok_or_else(|| self.type_error(number, "number"))
     }
 
     #[inline]
@@ -92,7 +91,7 @@ impl Call {
     fn coerced_string(mut self, number: usize) -> Result<Str> {
         let value =
             self.arg(number).as_number().ok_or_else(|| self.type_error(number, "string"))?;
-        let text = number::format(value, self.version());
+        let text = self.numeral(value);
         let string = self.string(text.as_bytes())?;
         self.set_slot(number, string);
         Ok(string)

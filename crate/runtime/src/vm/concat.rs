@@ -4,7 +4,6 @@ use super::feedback::operands;
 use super::naming::Culprit;
 use super::{After, Next, Result, Vm};
 use crate::heap::{Allocated, Event, OutOfMemory, ShortText, Str, Tag, Value, copy_all};
-use crate::number;
 
 /// Marks an operand that is already part of the one before it. No address is this.
 const USED_UP: Value = Value::light_userdata(u64::MAX);
@@ -23,7 +22,7 @@ impl Vm {
             let bytes = match part.as_string() {
                 Some(string) => string.bytes(),
                 None => {
-                    text = number::format(part.as_number()?, self.version());
+                    text = self.numeral(part.as_number()?);
                     text.as_bytes()
                 }
             };
@@ -37,7 +36,8 @@ impl Vm {
     fn join_long(&mut self, parts: &mut [Value]) -> Allocated<Str> {
         for part in parts.iter_mut() {
             if let Some(number) = part.as_number() {
-                *part = self.string(number::format(number, self.version()).as_bytes())?.into();
+                let text = self.numeral(number);
+                *part = self.string(text.as_bytes())?.into();
             }
         }
         let mut strings =

@@ -70,11 +70,14 @@ impl Vm {
     #[inline(never)]
     pub(super) fn prepare_loop(&mut self, registers: &mut [Value; 4]) -> Result<Next> {
         let [start, limit, step, _] = *registers;
-        let number = |value: Value, role: &str| {
-            let got = self.type_name(value);
-            let fault =
-                || [b"bad 'for' ", role.as_bytes(), b" (number expected, got ", got, b")"].concat();
-            value.to_number().ok_or_else(|| Error::runtime(fault()))
+        let mut number = |value: Value, role: &str| {
+            self.to_number(value).ok_or_else(|| {
+                let got = self.type_name(value);
+                Error::runtime(
+                    [b"bad 'for' ", role.as_bytes(), b" (number expected, got ", got, b")"]
+                        .concat(),
+                )
+            })
         };
         let zero_step = || Error::runtime("'for' step is zero");
         let (prepared, seen) = if let (Some(start), Some(step)) =

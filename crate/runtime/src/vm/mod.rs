@@ -28,6 +28,7 @@ mod loops;
 mod naming;
 mod native;
 mod nested;
+mod numerals;
 mod observer;
 mod op;
 mod task;

@@ -17,7 +17,7 @@ use super::tostring::address_text;
 use super::{c_string, library_of};
 use crate::Version;
 use crate::heap::{Allocated, OutOfMemory, Str, Table, Value};
-use crate::number::{self, NumberText};
+use crate::number::NumberText;
 use crate::paced::{MAX_WRITE, Step, done, paced};
 use crate::vm::{Builtin, Call, Errno, Error, File, OpenMode, Outcome, Result, Vm};
 
@@ -273,7 +273,7 @@ fn write(call: Call, (file, handle): (Value, Handle), mut number: usize) -> Outc
     let is_file = matches!(handle.borrow().device, Device::File(_));
     paced(call, move |mut call| {
         while number <= call.count() {
-            let numeral = call.arg(number).as_number().map(|it| number::format(it, call.version()));
+            let numeral = call.arg(number).as_number().map(|it| call.numeral(it));
             let bytes = match numeral.as_ref().map(NumberText::as_bytes) {
                 // Lua 5.4 writes a whole float as C does.
                 Some([whole @ .., b'.', b'0']) if call.version() == Version::Lua54 => whole,

@@ -89,7 +89,8 @@ fn time(mut call: Call) -> Outcome {
     call.spawn(async move {
         let mut fields = [0; DATE_FIELDS.len()];
         for (field, (name, default, base)) in fields.iter_mut().zip(DATE_FIELDS) {
-            *field = date_field(call.get_field(table.into(), name).await?, name, default, base)?;
+            let value = call.get_field(table.into(), name).await?;
+            *field = date_field(call, value, name, default, base)?;
         }
         let flag = call.get_field(table.into(), "isdst").await?;
         let flag = (!flag.is_nil()).then_some(flag.is_truthy());
@@ -103,9 +104,15 @@ fn time(mut call: Call) -> Outcome {
     })
 }
 
-fn date_field(value: Value, name: &str, default: Option<i64>, base: i64) -> Result<i64> {
-    let complaint = match value
-        .to_number()
+fn date_field(
+    mut call: Call,
+    value: Value,
+    name: &str,
+    default: Option<i64>,
+    base: i64,
+) -> Result<i64> {
+    let complaint = match call
+        .to_number(value)
         .and_then(Number::to_integer)
         .or(default.filter(|_| value.is_nil()))
     {
