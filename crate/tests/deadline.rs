@@ -1,6 +1,7 @@
 //! Single operations on huge values, against a clock that the script sets.
 
 use lunette::Version;
+use lunette::compile::compile_within;
 use lunette::heap::Fuel;
 use lunette::stdlib::{self, Chunk, Library, MemoryFiles};
 use lunette::vm::{FileSystem, Host, Status, Vm};
@@ -112,5 +113,33 @@ fn late_work_stops_the_run_and_leaves_the_state_sound() {
         let check = "os.time() assert(not seen) collectgarbage()
             for i = 1, count do assert(map[-i] == i and list[i][1] > 0) end";
         assert!(finishes(vm, check), "{operation}");
+    }
+}
+
+#[test]
+fn passes_over_weak_tables_stop_and_are_made_again() {
+    let vm = &mut state();
+    let set_up = "text, same, list, map = nil collectgarbage()
+        local keys = {} for i = 1, 2000 do keys[i] = {} end
+        chain, first = setmetatable({}, { __mode = 'k' }), keys[1]
+        for i = 1, 1999 do local at = i * 700 % 1999 + 1 chain[keys[at]] = keys[at + 1] end
+        chain[{}] = 'gone'";
+    assert!(finishes(vm, set_up));
+    assert!(!finishes(vm, "os.clock() collectgarbage()"));
+    let check = "os.time() collectgarbage()
+        local count = 0 for _ in pairs(chain) do count = count + 1 end assert(count == 1999)
+        while chain[first] do first, count = chain[first], count - 1 end assert(count == 0)";
+    assert!(finishes(vm, check));
+}
+
+#[test]
+fn a_long_literal_or_comment_is_not_read_past_the_limit() {
+    for (open, close) in [("x = '", "'"), ("x = [[", "]]"), ("--[[", "]]"), ("-- ", "")] {
+        let source = [open, &"a".repeat(3 << 20), close].concat();
+        let compile = |is_late| {
+            compile_within(source.as_bytes(), Version::Lua55, usize::MAX, &move || is_late)
+        };
+        assert!(compile(false).is_ok(), "{open}");
+        assert!(compile(true).is_err_and(|error| error.is_out_of_memory()), "{open}");
     }
 }

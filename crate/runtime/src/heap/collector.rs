@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::weak::WeakTable;
-use super::{Heap, Object, Table, deadline, flag};
+use super::{Allocated, Heap, Object, Table, flag};
 
 const MIN_NURSERY: usize = 1 << 20;
 const MAX_NURSERY: usize = 4 << 20;
@@ -218,26 +218,11 @@ impl Heap {
                 self.mark_object(self.collector.finalizable[index]);
             }
         }
-        let mut work = 0;
-        while self.has_marking_left() {
-            let done = self.propagate(deadline::PIECE);
-            work += done;
-            if deadline::spend(done).is_err() {
-                self.collector.is_unseen = false;
-                return false;
-            }
-        }
+        let work = self.settle_reachability(is_major);
+        self.collector.is_unseen = false;
+        let Ok(work) = work else { return false };
         self.collector.is_marking = false;
         let has_swept_strings = std::mem::take(&mut self.collector.is_sweeping_strings);
-        work += self.finish_marking();
-        // Weak values go before a finalizer can bring them back; weak keys go only afterwards.
-        self.clear_weak_values();
-        if self.separate_dead_finalizable(is_major) {
-            self.mark_objects_to_finalize();
-            work += self.finish_marking();
-        }
-        self.clear_weak_tables();
-        self.collector.is_unseen = false;
         if let Some(labels) = &mut self.labels {
             labels.forget_dead();
         }
@@ -273,6 +258,19 @@ impl Heap {
             collector.minors += 1;
         }
         true
+    }
+
+    /// Marks all that lives on, and clears the rest from weak tables. Gives the work done.
+    fn settle_reachability(&mut self, is_major: bool) -> Allocated<usize> {
+        let mut work = self.finish_marking()?;
+        // Weak values go before a finalizer can bring them back; weak keys go only afterwards.
+        self.clear_weak_values()?;
+        if self.separate_dead_finalizable(is_major) {
+            self.mark_objects_to_finalize();
+            work += self.finish_marking()?;
+        }
+        self.clear_weak_tables()?;
+        Ok(work)
     }
 
     fn separate_dead_finalizable(&mut self, everything: bool) -> bool {

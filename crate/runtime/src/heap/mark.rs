@@ -105,6 +105,18 @@ impl Heap {
         work
     }
 
+    /// As `propagate`, to the end or to the time limit.
+    #[inline]
+    pub(super) fn propagate_all(&mut self) -> Allocated<usize> {
+        let mut work = 0;
+        while self.has_marking_left() {
+            let done = self.propagate(deadline::PIECE);
+            deadline::spend(done)?;
+            work += done;
+        }
+        Ok(work)
+    }
+
     #[inline]
     fn traverse(&mut self, mut object: Object) -> usize {
         object.flags |= flag::TRAVERSED;

@@ -1,6 +1,11 @@
 //! Weak tables, which are left until the end of a collection.
+//!
+//! Each pass over them may be given up at the time limit, and made again by the next collection.
 
-use super::{Event, Heap, Table, Tag, Value, flag};
+use super::{Allocated, Event, Heap, Table, Tag, Value, deadline, flag};
+
+/// The clock is minded once for this many pairs.
+const CHECKED: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub(super) struct WeakTable {
@@ -16,28 +21,37 @@ fn is_gone(value: Value) -> bool {
 
 impl WeakTable {
     /// Visits each pair, in either order, and removes it unless `keep` says otherwise.
-    fn retain(self, backwards: bool, keep: &mut dyn FnMut(Value, Value) -> bool) {
-        let table = self.table;
-        // The keys of these two parts are never collected.
-        let mut keep_plain = |value: Value| value.is_nil() || keep(Value::NIL, value);
-        for item in table.items() {
-            if !keep_plain(*item) {
-                item.tag = Tag::Nil;
+    fn retain(
+        self,
+        backwards: bool,
+        keep: &mut dyn FnMut(Value, Value) -> Allocated<bool>,
+    ) -> Allocated<()> {
+        let (table, end) = (self.table, self.table.end_position());
+        for step in 0..end {
+            if step % CHECKED == 0 {
+                // Each may cost a miss in the cache.
+                deadline::spend(64 * CHECKED.min(end))?;
+            }
+            let position = if backwards { end - 1 - step } else { step };
+            let index = position.wrapping_sub(table.items().len());
+            // The keys of the first two parts are never collected.
+            let mut keeps_plain =
+                |value: Value| if value.is_nil() { Ok(true) } else { keep(Value::NIL, value) };
+            match (table.items().get_mut(position), table.shape) {
+                (Some(item), _) if !keeps_plain(*item)? => item.tag = Tag::Nil,
+                (None, Some(_)) if !keeps_plain(table.slot(index).get())? => {
+                    table.slot(index).tag = Tag::Nil
+                }
+                (None, None) => {
+                    let entry = &mut table.dictionary().entries()[index];
+                    if !entry.is_live() || !keep(entry.key(), entry.slot.get())? {
+                        table.bury(entry);
+                    }
+                }
+                _ => {}
             }
         }
-        if let Some(shape) = table.shape {
-            let slots = (0..shape.len.into()).map(|index| table.slot(index));
-            return slots
-                .filter(|slot| !keep_plain(slot.get()))
-                .for_each(|slot| slot.tag = Tag::Nil);
-        }
-        let entries = table.dictionary().entries();
-        for step in 0..entries.len() {
-            let entry = &mut entries[if backwards { entries.len() - 1 - step } else { step }];
-            if !entry.is_live() || !keep(entry.key(), entry.slot.get()) {
-                table.bury(entry);
-            }
-        }
+        Ok(())
     }
 }
 
@@ -55,28 +69,28 @@ impl Heap {
     }
 
     /// Marks all that is reachable, through the strong parts of weak tables too.
-    pub(super) fn finish_marking(&mut self) -> usize {
-        let mut work = self.propagate(usize::MAX);
+    pub(super) fn finish_marking(&mut self) -> Allocated<usize> {
+        let mut work = self.propagate_all()?;
         let mut backwards = false;
         loop {
             let before = work;
             let mut index = 0;
             while let Some(&weak) = self.collector.weak.get(index) {
-                work += self.mark_strong_parts(weak, backwards);
+                work += self.mark_strong_parts(weak, backwards)?;
                 index += 1;
             }
             if work == before {
-                return work;
+                return Ok(work);
             }
             // A chain of ephemerons is followed in one pass if it runs the way of the pass.
             backwards = !backwards;
         }
     }
 
-    fn mark_strong_parts(&mut self, weak: WeakTable, backwards: bool) -> usize {
+    fn mark_strong_parts(&mut self, weak: WeakTable, backwards: bool) -> Allocated<usize> {
         Self::mark_table_parts(weak.table);
         self.mark(weak.table.metatable.into());
-        let mut work = self.propagate(usize::MAX);
+        let mut work = self.propagate_all()?;
         weak.retain(backwards, &mut |key, value| {
             if !weak.weak_keys {
                 self.mark(key);
@@ -84,13 +98,13 @@ impl Heap {
             if !weak.weak_values && !is_gone(key) {
                 self.mark(value);
             }
-            work += self.propagate(usize::MAX);
-            true
-        });
-        work
+            work += self.propagate_all()?;
+            Ok(true)
+        })?;
+        Ok(work)
     }
 
-    pub(super) fn clear_weak_values(&mut self) {
+    pub(super) fn clear_weak_values(&mut self) -> Allocated<()> {
         if let Some(labels) = &mut self.labels {
             let sized = |weak: &WeakTable| (weak.table, weak.table.pairs().count());
             labels.weak_tables = self.collector.weak.iter().map(sized).collect();
@@ -99,9 +113,10 @@ impl Heap {
             let weak = self.collector.weak[index];
             if weak.weak_values {
                 self.fire_watches_of_gone(weak.table);
-                weak.retain(false, &mut |_, value| !is_gone(value));
+                weak.retain(false, &mut |_, value| Ok(!is_gone(value)))?;
             }
         }
+        Ok(())
     }
 
     /// Clearing a field changes it as much as a store does.
@@ -113,17 +128,22 @@ impl Heap {
         }
     }
 
-    pub(super) fn clear_weak_tables(&mut self) {
-        while let Some(mut weak) = self.collector.weak.pop() {
+    pub(super) fn clear_weak_tables(&mut self) -> Allocated<()> {
+        for index in 0..self.collector.weak.len() {
+            let weak = self.collector.weak[index];
             self.fire_watches_of_gone(weak.table);
             weak.retain(false, &mut |key, value| {
                 let stays = !is_gone(key) && !is_gone(value);
                 if stays {
                     self.mark_all(&[key, value]);
                 }
-                stays
-            });
-            weak.table.header.flags |= flag::TRAVERSED;
+                Ok(stays)
+            })?;
         }
+        self.collector
+            .weak
+            .drain(..)
+            .for_each(|mut weak| weak.table.header.flags |= flag::TRAVERSED);
+        Ok(())
     }
 }

@@ -20,7 +20,12 @@ pub struct Lexer<'a> {
     pub symbols: Symbols,
     /// The decoded part of the string being read.
     decoded: Vec<u8>,
+    pub is_overdue: &'a dyn Fn() -> bool,
+    /// Where `take_long` next asks that.
+    next_poll: usize,
 }
+
+const POLL_BYTES: usize = 1 << 20;
 
 #[inline(always)]
 fn is_name_byte(byte: u8) -> bool {
@@ -44,7 +49,16 @@ impl<'a> Lexer<'a> {
     pub fn new(source: &'a [u8]) -> Self {
         // Enough for most programs, whose vocabulary grows more slowly than their text.
         let symbols = Symbols::with_capacity(2 * source.len().isqrt());
-        Self { source, position: 0, start: 0, line: 1, symbols, decoded: Vec::new() }
+        Self {
+            source,
+            position: 0,
+            start: 0,
+            line: 1,
+            symbols,
+            decoded: Vec::new(),
+            is_overdue: &|| false,
+            next_poll: POLL_BYTES,
+        }
     }
 
     /// Reads the next token into `token`.
@@ -104,6 +118,30 @@ impl<'a> Lexer<'a> {
         &rest[..length]
     }
 
+    /// As `take_while`, in a string or a comment, which may be long enough to outlast a time limit.
+    #[inline(always)]
+    fn take_long(&mut self, accepts: impl Fn(u8) -> bool) -> Result<&'a [u8]> {
+        let (source, start) = (self.source, self.position);
+        loop {
+            let window = source.get(self.position..self.next_poll.min(source.len())).unwrap_or(&[]);
+            self.position += window.iter().take_while(|&&byte| accepts(byte)).count();
+            if self.position < self.next_poll {
+                return Ok(&source[start..self.position]);
+            }
+            self.poll()?;
+        }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<()> {
+        self.next_poll = self.position + POLL_BYTES;
+        if (self.is_overdue)() {
+            Err(SyntaxError::out_of_memory(self.line, self.span()))
+        } else {
+            Ok(())
+        }
+    }
+
     /// CR and LF count as one break when they are side by side, in either order.
     fn eat_line_break(&mut self) -> bool {
         self.position += match self.rest() {
@@ -148,22 +186,20 @@ impl<'a> Lexer<'a> {
         self.position += 2;
         match self.long_bracket() {
             Some(level) => self.long_text(level, "comment").map(drop),
-            None => {
-                self.skip_line();
-                Ok(())
-            }
+            None => self.skip_line(),
         }
     }
 
-    fn skip_line(&mut self) {
+    fn skip_line(&mut self) -> Result<()> {
         const ONES: u64 = u64::MAX / 0xff;
         // A word at a time, while none of its bytes is as low as a line break.
         while let Some(word) = self.rest().first_chunk().copied().map(u64::from_le_bytes)
+            && self.position < self.next_poll
             && word.wrapping_sub(ONES * (u64::from(b'\r') + 1)) & !word & ONES << 7 == 0
         {
             self.position += 8;
         }
-        self.take_while(|byte| !is_line_break(byte));
+        self.take_long(|byte| !is_line_break(byte)).map(drop)
     }
 
     /// Takes whatever looks like part of a numeral, and only then asks whether it is one.

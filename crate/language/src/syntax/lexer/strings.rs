@@ -25,7 +25,7 @@ impl<'a> Lexer<'a> {
         let quote = self.source[self.start];
         self.position += 1;
         loop {
-            let plain = self.take_while(|b| b != quote && b != b'\\' && !is_line_break(b));
+            let plain = self.take_long(|b| b != quote && b != b'\\' && !is_line_break(b))?;
             if self.eat(|byte| byte == quote) {
                 return Ok(plain);
             }
@@ -135,7 +135,7 @@ impl<'a> Lexer<'a> {
         self.eat_line_break();
         let mut plain_start = self.position;
         loop {
-            self.take_while(|byte| byte != b']' && !is_line_break(byte));
+            self.take_long(|byte| byte != b']' && !is_line_break(byte))?;
             let stop = self.position;
             if self.eat_line_break() {
                 if self.source[stop..self.position] != *b"\n" {

@@ -35,7 +35,7 @@ pub fn parse(
     is_overdue: &dyn Fn() -> bool,
 ) -> Result<Chunk> {
     let mut parser = Parser::new(source, version, memory, None);
-    parser.is_overdue = is_overdue;
+    parser.lexer.is_overdue = is_overdue;
     let main = parser.main_function()?;
     Ok(Chunk { tree: parser.tree, symbols: parser.lexer.symbols, main })
 }
@@ -57,7 +57,6 @@ struct Parser<'a> {
     version: Version,
     lexer: Lexer<'a>,
     memory_left: usize,
-    is_overdue: &'a dyn Fn() -> bool,
     token: Token,
     lookahead: Option<Token>,
     /// The span of the token before the current one, and the line that it ended on.
@@ -89,7 +88,6 @@ impl<'a> Parser<'a> {
             memory_left: memory
                 .min(MAX_MEMORY)
                 .saturating_sub(source.len().saturating_mul(cost::SOURCE_BYTE)),
-            is_overdue: &|| false,
             token: Token::NONE,
             lookahead: None,
             last_span: (0, 0),
@@ -112,7 +110,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn spend(&mut self, bytes: usize) -> Result<()> {
         const POLL_BYTES: usize = 1 << 21;
-        let is_late = || self.memory_left % POLL_BYTES < bytes && (self.is_overdue)();
+        let is_late = || self.memory_left % POLL_BYTES < bytes && (self.lexer.is_overdue)();
         if bytes > self.memory_left || is_late() {
             return Err(SyntaxError::out_of_memory(self.lexer.line, self.token.span));
         }
