@@ -38,3 +38,16 @@ for i = 1, 4000 do t[i] = i end
 count = 0
 for _ in pairs(t) do count = count + 1 end
 print(count, #t, t[1], t[5000]) --> 5000	5000	1	5000
+
+-- A walk misses nothing when an item was a field before the list reached it.
+t, count = { name = true }, 0
+for i = 1, 8 do t["field" .. i] = true end
+t[3000] = true
+for i = 1, 5000 do t[i] = true end
+key = next(t)
+while key do
+  count, t[key] = count + 1, nil
+  next(t)
+  key = next(t, key)
+end
+print(count) --> 5009

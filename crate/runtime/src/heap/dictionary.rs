@@ -358,7 +358,11 @@ impl Table {
                                 Value::NIL,
                                 false,
                             );
-                            dictionary.entries()[position].slot.key_tag = entry.slot.key_tag;
+                            // A key that has moved to the array part must be found there.
+                            let has_moved = entry.slot.key_tag == Tag::Integer as u8 | DEAD
+                                && self.item(entry.key_bits as i64).is_some();
+                            dictionary.entries()[position].slot.key_tag =
+                                if has_moved { DEAD } else { entry.slot.key_tag };
                             continue;
                         }
                         (entry.key(), entry.slot.get(), entry.slot.watched)
