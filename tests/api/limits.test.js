@@ -197,6 +197,24 @@ test.each([
   expect((await failure(() => lua.run(source, { instructions: 4e5 }))).kind).toBe("instructions");
 });
 
+describe.each([false, true])("with jit %s, the instruction limit counts", (jit) => {
+  test.each([
+    ["a long division", "local a, b = 1e308, 3e-308 for _ = 1, 1e5 do local _ = a % b end"],
+    [
+      "looking over a list with holes",
+      `local t = {} for i = 1, 1 << 15 do t[i] = i end for i = 1, 16000 do t[2 * i] = nil end
+      for i = 1, 2000 do
+        t[(1 << 15) + 1] = 1 t[(1 << 15) + 1] = nil
+        for k = -4, -1 do t[k - 4 * i] = 1 t[k - 4 * i] = nil end
+      end`,
+    ],
+  ])("%s", async (_, source) => {
+    const lua = await open({ jit });
+    const { kind } = await failure(() => lua.run(source, { instructions: 1e6 }));
+    expect(kind).toBe("instructions");
+  });
+});
+
 test("calls that are compiled in place still count towards the instruction limit", async () => {
   const source = `turns = 0
     local function mix(x) return ${"(x * 3 + 1) % 7 + ".repeat(8)} x end

@@ -151,12 +151,15 @@ impl Emitter<'_> {
             && right.constant().and_then(Value::as_number).is_some_and(|it| it.to_float() == 2.0);
         self.push_float(left);
         self.push_float(if is_square { left } else { right });
+        if operation == BinaryOp::Mod {
+            self.push_vm();
+        }
         match operation {
             BinaryOp::Add => self.out().f64_add(),
             BinaryOp::Sub => self.out().f64_sub(),
             BinaryOp::Div => self.out().f64_div(),
             BinaryOp::FloorDiv => self.out().f64_div().f64_floor(),
-            BinaryOp::Mod => &mut self.call(helper!(float_mod(_, _))),
+            BinaryOp::Mod => &mut self.call(helper!(float_mod(_, _, _))),
             BinaryOp::Pow if !is_square => &mut self.call(helper!(float_pow(_, _))),
             _ => self.out().f64_mul(),
         };

@@ -58,7 +58,6 @@ macro_rules! pure {
 }
 
 pure! {
-    float_mod(a: f64, b: f64) -> f64 = number::float_mod;
     float_pow(a: f64, b: f64) -> f64 = number::float_pow;
     int_mod(a: i64, b: i64) -> i64 = number::int_mod;
     int_floor_div(a: i64, b: i64) -> i64 = number::int_floor_div;
@@ -68,6 +67,10 @@ pure! {
     exp(x: f64) -> f64 = number::exp;
     log(x: f64) -> f64 = number::ln;
     border(table: Table) -> i64 = Table::border;
+}
+
+pub unsafe extern "C" fn float_mod(a: f64, b: f64, vm: &mut Vm) -> f64 {
+    vm.heap.fuel.float_mod(a, b)
 }
 
 pub unsafe extern "C" fn last_integer(start: i64, limit: i64, step: i64) -> i64 {

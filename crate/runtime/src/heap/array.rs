@@ -144,6 +144,7 @@ impl Table {
     fn try_doubling(mut self, heap: &mut Heap) -> Allocated<bool> {
         let len = self.array_len as usize;
         let mut empty = 0;
+        heap.fuel.spend(len / 32);
         deadline::in_pieces(len, size_of::<Value>(), |piece| {
             empty += self.items()[piece].iter().filter(|item| item.is_nil()).count();
         })?;

@@ -64,6 +64,15 @@ impl Fuel {
         Ok(())
     }
 
+    /// `a % b`, which takes many divisions when the two are far apart in size.
+    #[inline]
+    pub fn float_mod(&mut self, a: f64, b: f64) -> f64 {
+        if a.abs() > b.abs() * 1e30 {
+            self.spend(16);
+        }
+        crate::number::float_mod(a, b)
+    }
+
     /// Brings the next safe point forward, at no cost to the run.
     pub fn interrupt(&mut self) {
         if self.left >= 0 {

@@ -196,7 +196,7 @@ impl Vm {
                         Mod,
                         $right,
                         |x, y| (y != 0).then(|| number::int_mod(x, y)),
-                        number::float_mod(x, y)
+                        self.heap.fuel.float_mod(x, y)
                     )
                 };
                 (FloorDiv, $right:expr) => {
