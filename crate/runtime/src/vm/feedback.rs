@@ -138,8 +138,9 @@ impl Vm {
 
     /// `op` belongs to `code`, and `takes_notes`.
     #[inline(always)]
+    #[expect(clippy::manual_contains, reason = "`contains` would be a call")]
     pub(super) fn note_receiver(&mut self, code: CodeRef, op: &mut Op, receiver: Receiver) {
-        if !code.receivers(code.index_of(op)).contains(&receiver)
+        if !code.receivers(code.index_of(op)).iter().any(|it| *it == receiver)
             && !self.add_receiver(code, op, receiver)
         {
             op.seen |= access::MEGAMORPHIC;

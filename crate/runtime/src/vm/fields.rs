@@ -121,6 +121,20 @@ impl Vm {
     /// Writes the field that `op`, an instruction of `code`, names.
     #[inline(never)]
     pub fn put_field(&mut self, code: CodeRef, op: &mut Op, table: Table, value: Value) -> bool {
+        let present = |slot: &&mut Slot| !slot.get().is_nil() && !slot.watched;
+        let name = Some(op.name()).filter(|name| name.is_short());
+        let Some(slot) = name.and_then(|name| table.find_name(name)).filter(present) else {
+            return self.put_absent_field(code, op, table, value);
+        };
+        slot.put(value);
+        self.cache_slot(code, op, table, slot);
+        self.heap.barrier(table.object(), value);
+        true
+    }
+
+    /// The same, for a field that has no value yet or is watched.
+    #[inline(never)]
+    fn put_absent_field(&mut self, code: CodeRef, op: &mut Op, table: Table, value: Value) -> bool {
         let name = op.name();
         let added = self.heap.shape(op.small()).filter(|shape| shape.parent == table.layout);
         if let Some(shape) = added.filter(|shape| shape.last_key() == Some(name))
