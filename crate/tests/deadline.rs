@@ -43,6 +43,7 @@ impl Host for HastyHost {
 const SET_UP: &str = "collectgarbage 'stop'
     size, count = 3 << 20, 1 << 17
     text, same = ('abc'):rep(1 << 20), ('abc'):rep(1 << 20)
+    spaced = (' '):rep(1 << 19) .. 2
     list, map, file = {}, {}, io.tmpfile()
     for i = 1, count do list[i], map[-i] = { i }, i end";
 
@@ -57,6 +58,8 @@ const OPERATIONS: &[(&str, &str)] = &[
     ("x = ('%s%s'):format(text, text)", "x == text:rep(2)"),
     ("x = ('c' .. size):pack('')", "x == ('\\0'):rep(size)"),
     ("x = table.concat { text, text }", "x == text:rep(2)"),
+    ("for i = 1, 200 do x = 0.5 .. i end", "x == '0.5200'"),
+    ("for i = 1, spaced do x = i end", "x == 2"),
     ("x = text == same", "x"),
     ("x = rawequal(text, same)", "x"),
     ("x = text <= same", "x and text < same .. 'a' and text > same:sub(1, -2) .. 'b'"),

@@ -208,6 +208,11 @@ describe.each([false, true])("with jit %s, the instruction limit counts", (jit) 
         for k = -4, -1 do t[k - 4 * i] = 1 t[k - 4 * i] = nil end
       end`,
     ],
+    [
+      "weighing a larger array part",
+      `local t = {} for i = 1, 1 << 15 do t[i] = i end for i = 1, 16000 do t[2 * i] = nil end
+      for i = 40001, 50000 do t[i] = 1 t[i] = nil end`,
+    ],
   ])("%s", async (_, source) => {
     const lua = await open({ jit });
     const { kind } = await failure(() => lua.run(source, { instructions: 1e6 }));

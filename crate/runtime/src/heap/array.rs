@@ -157,12 +157,17 @@ impl Table {
     }
 
     /// The size that the array part should have, given the dictionary's integer keys.
-    pub(super) fn best_array_len(self, census: &mut KeyCensus) -> Allocated<usize> {
+    pub(super) fn best_array_len(
+        self,
+        heap: &mut Heap,
+        census: &mut KeyCensus,
+    ) -> Allocated<usize> {
         let len = self.array_len as usize;
         // Counting a large array for each small rehash would be quadratic.
         if census.best_len(len) <= len {
             return Ok(len);
         }
+        heap.fuel.spend(len / 32);
         deadline::in_pieces(len, size_of::<Value>(), |piece| {
             let present = piece.filter(|&index| !self.items()[index].is_nil());
             present.for_each(|index| census.add((index + 1).into()));

@@ -229,7 +229,8 @@ impl Table {
             census.add(key);
             count += 1;
         })?;
-        let (old_len, array_len) = (self.array_len as usize, self.best_array_len(&mut census)?);
+        let (old_len, array_len) =
+            (self.array_len as usize, self.best_array_len(heap, &mut census)?);
         if array_len > old_len {
             self.resize_array(heap, array_len)?;
             count = 0;

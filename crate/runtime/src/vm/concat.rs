@@ -22,7 +22,10 @@ impl Vm {
             let bytes = match part.as_string() {
                 Some(string) => string.bytes(),
                 None => {
-                    text = self.numeral(part.as_number()?);
+                    text = match self.numeral_in_time(part.as_number()?) {
+                        Ok(text) => text,
+                        Err(error) => return Some(Err(error)),
+                    };
                     text.as_bytes()
                 }
             };
@@ -36,7 +39,7 @@ impl Vm {
     fn join_long(&mut self, parts: &mut [Value]) -> Allocated<Str> {
         for part in parts.iter_mut() {
             if let Some(number) = part.as_number() {
-                let text = self.numeral(number);
+                let text = self.numeral_in_time(number)?;
                 *part = self.string(text.as_bytes())?.into();
             }
         }

@@ -2,7 +2,7 @@
 
 use super::feedback::{callee, operands};
 use super::{Error, Intrinsic, Next, Op, Result, Vm};
-use crate::heap::{Fuel, Value};
+use crate::heap::{Fuel, Value, deadline};
 use crate::number::Number;
 
 /// The last value that an integer loop takes, if it takes any.
@@ -71,6 +71,7 @@ impl Vm {
     pub(super) fn prepare_loop(&mut self, registers: &mut [Value; 4]) -> Result<Next> {
         let [start, limit, step, _] = *registers;
         let mut number = |value: Value, role: &str| {
+            value.as_string().map_or(Ok(()), |text| deadline::spend(text.len()))?;
             self.to_number(value).ok_or_else(|| {
                 let got = self.type_name(value);
                 Error::runtime(

@@ -1,8 +1,11 @@
 //! Between numbers and text, at a cost in fuel, since either way can take long.
 
 use super::Vm;
-use crate::heap::Value;
+use crate::heap::{Allocated, Value, deadline};
 use crate::number::{self, Number, NumberText};
+
+/// What writing the dearest float costs, as bytes of copying.
+const FLOAT_WORK: usize = 4096;
 
 impl Vm {
     /// The number that a value is, or that a string spells.
@@ -20,6 +23,15 @@ impl Vm {
             self.spend_on_digits(float);
         }
         number::format(number, self.version())
+    }
+
+    /// The same for an instruction, since a long row of those has no safe point in it.
+    #[inline(always)]
+    pub(super) fn numeral_in_time(&mut self, number: Number) -> Allocated<NumberText> {
+        if let Number::Float(_) = number {
+            deadline::spend(FLOAT_WORK)?;
+        }
+        Ok(self.numeral(number))
     }
 
     /// The further a float's exponent is from zero, the more digits have to be worked out.
