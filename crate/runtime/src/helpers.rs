@@ -422,7 +422,7 @@ pub unsafe extern "C" fn call_native(
     }
 }
 
-/// Follows a call that has not given all the results that are wanted, or an open list.
+/// Follows a call that has not ended, has given too few results, or is to give an open list.
 #[inline(never)]
 pub unsafe extern "C" fn finish_call(
     vm: &mut Vm,

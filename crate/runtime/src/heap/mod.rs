@@ -28,6 +28,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod value;
+mod walk;
 mod watch;
 mod weak;
 

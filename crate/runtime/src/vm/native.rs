@@ -65,8 +65,8 @@ impl Builtin {
         Self { traits: self.traits | intrinsic as u8, ..self }
     }
 
-    /// For a function that looks at the call stack, sets a hook or runs the collector. It is never
-    /// run under compiled code, whose frames are incomplete.
+    /// For a function that looks at the call stack, sets a hook, runs the collector or changes what
+    /// compiled code assumes. It is never run under compiled code, whose frames are incomplete.
     pub const fn needs_frames(self) -> Self {
         Self { traits: self.traits | NEEDS_FRAMES, ..self }
     }

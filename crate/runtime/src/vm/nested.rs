@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::tier::CROSSING_COST;
-use super::{After, Frame, Next, UNWOUND, Vm};
+use super::{After, Frame, Next, ThreadRef, UNWOUND, Vm};
 use crate::heap::Value;
 
 /// What the interpreter takes of the room: for its own use of the native stack, and for the
@@ -29,6 +29,12 @@ impl Vm {
             (self.heap.fuel.spent() - spent) as i64 + i64::from(2 * CROSSING_COST);
         self.tier.room = outer_room;
         next
+    }
+
+    /// Whether the top frame is this one, as it is again once its callee has ended.
+    #[inline(always)]
+    pub(super) fn is_at(&self, thread: ThreadRef, depth: usize) -> bool {
+        self.thread == thread && self.depth() == depth
     }
 
     /// Frames may be what compiled code ran out of, so it gets more.
@@ -64,7 +70,7 @@ impl Vm {
         // The caller's exit puts these right, should it be taken.
         unsafe { ((*frame).link.after, (*frame).results) = (After::Continue, origin) };
         let next = self.interpret_nested(Next::Lua, room);
-        let has_returned = next == Next::Continue && self.thread == thread && self.depth() == depth;
+        let has_returned = next == Next::Continue && self.is_at(thread, depth);
         self.results_for_compiled(next, origin, has_returned)
     }
 }
