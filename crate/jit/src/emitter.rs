@@ -12,7 +12,7 @@ use super::analysis::Analysis;
 use super::control::Label;
 use super::helpers::Scratch;
 use super::merge::Hint;
-use super::module::{Helper, assemble, padding};
+use super::module::{Helper, Reach, assemble, padding};
 use super::state::{Local, State};
 use super::{Stress, analysis_of};
 use crate::bytecode::Instruction;
@@ -43,6 +43,7 @@ pub struct Request {
     pub start: Option<usize>,
     pub patience: u32,
     pub modules_so_far: usize,
+    pub reach: Reach,
     pub stress: Stress,
 }
 
@@ -204,7 +205,7 @@ impl<'a> Emitter<'a> {
         let padding = padding(self.request.modules_so_far, self.body.len());
         for &index in &self.recursive_calls {
             InstructionSink::new(&mut self.insertions[index].1)
-                .call(self.helpers.len() as u32 + padding);
+                .call(self.request.reach.imported_functions(&self.helpers) + padding);
         }
         let mut body = Vec::with_capacity(self.body.len() * 3 / 2);
         let mut done = 0;
@@ -215,7 +216,13 @@ impl<'a> Emitter<'a> {
         }
         body.extend(&self.body[done..]);
         Compiled {
-            module: assemble(&self.helpers, padding, &self.locals[ORIGIN as usize..], &body),
+            module: assemble(
+                &self.helpers,
+                self.request.reach,
+                padding,
+                &self.locals[ORIGIN as usize..],
+                &body,
+            ),
             imports: self.helpers.iter().map(|helper| helper.address).collect(),
             validity: self.validity,
             exits: self.exits,
@@ -352,7 +359,7 @@ impl<'a> Emitter<'a> {
             self.helpers.push(helper);
             self.helpers.len() - 1
         });
-        self.out().call(index as u32);
+        self.request.reach.call(self.out(), index as u32);
         self.out()
     }
 

@@ -41,6 +41,7 @@ use self::budget::Budget;
 use self::emitter::{Compiled, Request};
 use self::helpers::Scratch;
 pub use self::journal::{Fate, Journal, Report, Setback};
+pub use self::module::Reach;
 use crate::heap::Validity;
 use crate::vm::{CodeRef, CompiledFn, Intrinsic, Op, SideExit, Tier, Vm};
 
@@ -66,6 +67,7 @@ const MAX_INSTRUCTIONS: usize = 10_000;
 
 /// Makes a module's one export callable. Its imports are the memory, then these function pointers.
 pub trait Linker {
+    fn reach(&self) -> Reach;
     fn link(&self, module: &[u8], imports: &[usize]) -> Option<CompiledFn>;
     fn release(&self, entry: CompiledFn);
 }
@@ -234,7 +236,8 @@ impl Jit {
         if modules_so_far >= MAX_UNITS {
             return Err(Fate::TooMany);
         }
-        let request = Request { code, start, patience, modules_so_far, stress: self.stress };
+        let (reach, stress) = (self.linker.reach(), self.stress);
+        let request = Request { code, start, patience, modules_so_far, reach, stress };
         let fits = code.ops().len() <= MAX_INSTRUCTIONS;
         let compiled = if fits { emitter::compile(vm, &mut self.scratch, request) } else { None };
         let Compiled { module, imports, validity, exits, embedded } =

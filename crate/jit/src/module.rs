@@ -1,8 +1,9 @@
 //! Wraps one compiled function in a module that imports the runtime's memory and helpers.
 
 use wasm_encoder::{
-    CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
-    MemoryType, Module, TypeSection, ValType,
+    CodeSection, ConstExpr, ElementSection, Elements, EntityType, ExportKind, ExportSection,
+    Function, FunctionSection, GlobalType, ImportSection, InstructionSink, MemoryType, Module,
+    RefType, TableSection, TableType, TypeSection, ValType,
 };
 
 /// A function of the runtime that compiled code calls.
@@ -76,8 +77,35 @@ pub fn padding(modules_so_far: usize, body: usize) -> u32 {
     if body < 800 { (modules_so_far * 25 % 70) as u32 } else { 0 }
 }
 
-/// The function comes after the helpers and the padding. Import `n` is named `n` in module "lua".
-pub fn assemble(helpers: &[Helper], padding: u32, locals: &[ValType], body: &[u8]) -> Vec<u8> {
+/// How a module reaches its helpers. Either way helper `n` has type `n`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Imports,
+    /// They are imported as globals, which fill a table of the module's own.
+    Table,
+}
+
+impl Reach {
+    pub fn call(self, mut out: InstructionSink, helper: u32) {
+        match self {
+            Self::Imports => out.call(helper),
+            Self::Table => out.i32_const(helper as i32).call_indirect(0, helper),
+        };
+    }
+
+    pub fn imported_functions(self, helpers: &[Helper]) -> u32 {
+        if self == Self::Imports { helpers.len() as u32 } else { 0 }
+    }
+}
+
+/// The function comes after the padding. Import `n` is named `n` in module "lua".
+pub fn assemble(
+    helpers: &[Helper],
+    reach: Reach,
+    padding: u32,
+    locals: &[ValType],
+    body: &[u8],
+) -> Vec<u8> {
     let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
     let memory = MemoryType {
         minimum: 0,
@@ -87,9 +115,14 @@ pub fn assemble(helpers: &[Helper], padding: u32, locals: &[ValType], body: &[u8
         page_size_log2: None,
     };
     imports.import("lua", "0", memory);
+    let reference = GlobalType { val_type: ValType::FUNCREF, mutable: false, shared: false };
     for (index, helper) in helpers.iter().enumerate() {
         types.ty().function(helper.parameters.iter().copied(), helper.result);
-        imports.import("lua", &(index + 1).to_string(), EntityType::Function(index as u32));
+        let entity = match reach {
+            Reach::Imports => EntityType::Function(index as u32),
+            Reach::Table => EntityType::Global(reference),
+        };
+        imports.import("lua", &(index + 1).to_string(), entity);
     }
     let own_type = helpers.len() as u32;
     types.ty().function([ValType::I32; 3], [ValType::I32]);
@@ -106,9 +139,35 @@ pub fn assemble(helpers: &[Helper], padding: u32, locals: &[ValType], body: &[u8
         Function::new_with_locals_types(locals.iter().copied()).raw(body.iter().copied()),
     );
 
+    let mut exports = ExportSection::new();
+    exports.export("run", ExportKind::Func, reach.imported_functions(helpers) + padding);
     let mut module = Module::new();
     module.section(&types).section(&imports).section(&functions);
-    module.section(ExportSection::new().export("run", ExportKind::Func, own_type + padding));
+    match reach {
+        Reach::Imports => module.section(&exports),
+        Reach::Table => {
+            let (table, elements) = table_of_globals(helpers.len() as u32);
+            module.section(&table).section(&exports).section(&elements)
+        }
+    };
     module.section(&code);
     module.finish()
+}
+
+fn table_of_globals(count: u32) -> (TableSection, ElementSection) {
+    let (mut table, mut elements) = (TableSection::new(), ElementSection::new());
+    table.table(TableType {
+        element_type: RefType::FUNCREF,
+        table64: false,
+        minimum: count.into(),
+        maximum: Some(count.into()),
+        shared: false,
+    });
+    let globals = (0..count).map(ConstExpr::global_get).collect();
+    elements.active(
+        None,
+        &ConstExpr::i32_const(0),
+        Elements::Expressions(RefType::FUNCREF, globals),
+    );
+    (table, elements)
 }
