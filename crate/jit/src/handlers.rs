@@ -52,6 +52,16 @@ impl Emitter<'_> {
             let handler = self.assume_handler(metatable, event).filter(|it| it.is_function())?;
             return Some(self.constant(handler));
         }
+        let strings = self.string_metatable();
+        if (Event::Add as u8..=Event::FloorDiv as u8).contains(&(event as u8))
+            && receivers.iter().map(|it| it.metatable).eq([strings])
+            && known.may_be(Types::STRING)
+            && self.may_guess()
+        {
+            let handler = self.assume_handler(strings, event).filter(|it| it.is_function())?;
+            self.expect(owner, Types::STRING);
+            return Some(self.constant(handler));
+        }
         let metatable = match (known.facts.metatable, &receivers[..]) {
             (Some(metatable), _) => metatable,
             (None, [receiver]) if self.may_guess() && known.may_be(Types::TABLE) => {

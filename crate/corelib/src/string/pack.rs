@@ -41,6 +41,7 @@ struct Layout {
 }
 
 impl Layout {
+    #[inline(always)]
     fn new(call: Call) -> Result<Self> {
         let (format, max_size) = (call.bytes(1)?, max_size(call.version()));
         Ok(Self { format, is_little_endian: true, max_alignment: 1, max_size })
@@ -65,6 +66,7 @@ impl Layout {
         }
     }
 
+    #[inline(always)]
     fn option(&mut self) -> Result<Option<(Kind, u64)>> {
         let [letter @ 1..=u8::MAX, ref rest @ ..] = *self.format else { return Ok(None) };
         self.format = rest;

@@ -1,8 +1,10 @@
 //! Calls that a native makes and, if it can, sees to the end without the driver.
 #![allow(unsafe_code)]
 
-use super::{After, Frame, Link, NATIVE_ROOM, Next, ThreadRef, UNWOUND, Vm};
+use super::call::lay_out_arguments;
+use super::{After, CompiledFn, Frame, Link, NATIVE_ROOM, Next, ThreadRef, UNWOUND, Vm};
 use crate::bytecode::OPEN;
+use crate::heap::Value;
 
 impl Vm {
     /// Makes a native's call, and gives the number of results if the callee has returned by now.
@@ -11,17 +13,56 @@ impl Vm {
     pub(super) fn call_at_once(&mut self, count: usize, wanted: u8) -> Option<usize> {
         let origin = self.cursor.top.wrapping_sub(count + 1);
         // SAFETY: the caller put the function there.
-        let entry = self
-            .plain_entry(unsafe { *origin }, origin, count)
-            .filter(|_| !self.is_nested_deeply());
-        let room =
-            entry.and_then(|_| self.room_for_entry()).filter(|&room| room >= 2 * NATIVE_ROOM);
-        let Some((entry, room)) = entry.zip(room) else {
+        let entry = self.plain_entry(unsafe { *origin }, origin, count);
+        match entry.and_then(|entry| Some((entry, self.room_for_callback()?))) {
+            Some((entry, room)) => {
+                self.enter_callback(entry, room, origin, (origin.wrapping_add(1), 0), wanted)
+            }
+            None => self.call_laid_out(count, wanted),
+        }
+    }
+
+    /// The same, for arguments that are not simply the parameters.
+    #[inline(never)]
+    fn call_laid_out(&mut self, count: usize, wanted: u8) -> Option<usize> {
+        let origin = self.cursor.top.wrapping_sub(count + 1);
+        // SAFETY: the caller put the function there.
+        let ready = self.ready_entry(unsafe { *origin }, self.cursor.top);
+        let Some(((code, entry), room)) =
+            ready.and_then(|it| Some((it, self.room_for_callback()?)))
+        else {
             return self.call_the_long_way(count, wanted);
         };
+        // SAFETY: the callee's registers fit.
+        let layout = unsafe { lay_out_arguments(code, origin, count) };
+        self.enter_callback(entry, room, origin, layout, wanted)
+    }
+
+    #[inline(always)]
+    fn room_for_callback(&mut self) -> Option<i32> {
+        if self.is_nested_deeply() {
+            return None;
+        }
+        self.room_for_entry().filter(|&room| room >= 2 * NATIVE_ROOM)
+    }
+
+    #[inline(always)]
+    fn enter_callback(
+        &mut self,
+        entry: CompiledFn,
+        room: i32,
+        origin: *mut Value,
+        (base, shift): (*mut Value, u32),
+        wanted: u8,
+    ) -> Option<usize> {
         let (own, link) = (self.cursor.frame, Link::new(wanted, After::Continue));
-        let (base, pc) = (origin.wrapping_add(1), std::ptr::null_mut());
-        self.push_frame(Frame { link, count: 0, results: origin, base, pc });
+        self.push_frame(Frame {
+            link,
+            count: shift,
+            results: origin,
+            base,
+            pc: std::ptr::null_mut(),
+        });
         let status = self.enter(entry, room - NATIVE_ROOM);
         let count = if wanted == OPEN { status.max(0) } else { wanted.into() };
         if status < count {

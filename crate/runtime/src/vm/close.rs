@@ -47,6 +47,7 @@ impl Vm {
     }
 
     /// Unmarks the innermost variable if it is at or above a slot, and gives its value.
+    #[inline(always)]
     fn take_to_close(&mut self, floor: usize) -> Option<Value> {
         let mut thread = self.thread;
         let index = thread.to_close.pop_if(|index| *index as usize >= floor)?;

@@ -48,9 +48,11 @@ impl Thread {
 impl Vm {
     pub fn new_coroutine(&mut self, function: Value) -> Allocated<ThreadRef> {
         let mut thread = Thread::create(&mut self.heap, false)?;
+        let first = thread.cursor.top;
+        thread.set_value_at(first, function);
+        thread.cursor.top = first.wrapping_add(1);
         thread.hook.inherited_mask = self.thread.hook.mask | self.thread.hook.inherited_mask;
         thread.hook.count = self.thread.hook.count;
-        self.in_thread(thread, |vm| vm.push_unchecked(function));
         Ok(thread)
     }
 

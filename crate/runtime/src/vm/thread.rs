@@ -103,8 +103,8 @@ impl From<ThreadRef> for Value {
 
 impl Thread {
     pub(super) fn create(heap: &mut Heap, is_main: bool) -> Allocated<ThreadRef> {
-        let mut stack = vec![Value::NIL; INITIAL_STACK + MARGIN];
-        let mut frames = vec![EMPTY_FRAME; INITIAL_FRAMES];
+        let mut stack = Vec::from([Value::NIL; INITIAL_STACK + MARGIN]);
+        let mut frames = Vec::from([EMPTY_FRAME; INITIAL_FRAMES]);
         let base = stack.as_mut_ptr().wrapping_add(1);
         (frames[0].base, frames[0].results) = (base, base);
         let cursor = Cursor {
