@@ -6,6 +6,8 @@ use crate::vm::ExitReason;
 
 /// The compiler recurses into loops, and `goto` nests them at will. A deeper one is a unit of its own.
 const MAX_LOOP_DEPTH: usize = 16;
+/// What redoing a loop counts as at least, in bytes of code.
+const LEAST_DISCARD: usize = 200;
 
 /// An open `block` or `loop`.
 pub struct Label {
@@ -13,6 +15,8 @@ pub struct Label {
     target: Option<usize>,
     /// What holds at the head of a loop.
     head: Option<State>,
+    /// A back edge has shown that `head` should be something else.
+    is_stale: bool,
     edges: Vec<Edge>,
 }
 
@@ -103,18 +107,40 @@ impl Emitter<'_> {
         if self.labels.iter().filter(|label| label.head.is_some()).count() == MAX_LOOP_DEPTH {
             return self.exit(ExitReason::Planned);
         }
+        while !self.try_loop(head, end) {}
+    }
+
+    /// Says whether the loop is done with. If not, it has left nothing but better hints.
+    fn try_loop(&mut self, head: usize, end: usize) -> bool {
+        let (state, inlined, recorded) = (self.state.clone(), self.inlined, self.recorded);
+        let (bytes, gaps, exits) = (self.body.len(), self.insertions.len(), self.exits.len());
         self.enter_loop();
         self.out().loop_(VOID);
         self.labels.push(Label {
             target: Some(head),
             head: Some(self.state.clone()),
+            is_stale: false,
             edges: Vec::new(),
         });
         let outer_cost = std::mem::take(&mut self.inlined_cost);
         self.range(head, end, true);
         self.inlined_cost = outer_cost;
-        self.labels.pop();
         self.out().end();
+        if !self.labels.pop().is_some_and(|label| label.is_stale) || self.is_too_large() {
+            return true;
+        }
+        self.discarded += LEAST_DISCARD + self.body.len() - bytes + self.recorded - recorded;
+        self.body.truncate(bytes);
+        self.insertions.truncate(gaps);
+        self.exits.truncate(exits);
+        while self.recursive_calls.pop_if(|gap| *gap >= gaps).is_some() {}
+        for label in &mut self.labels {
+            while label.edges.pop_if(|edge| edge.gap >= gaps).is_some() {}
+        }
+        (self.state, self.inlined, self.recorded) = (state, inlined, recorded);
+        (self.is_reachable, self.is_doomed) = (true, false);
+        self.set_pc(head);
+        false
     }
 
     /// Forgets the registers that nothing reads from the present instruction on.
@@ -139,7 +165,7 @@ impl Emitter<'_> {
     /// Gives the label's index.
     pub fn open_label(&mut self, target: Option<usize>) -> usize {
         self.out().block(VOID);
-        self.labels.push(Label { target, head: None, edges: Vec::new() });
+        self.labels.push(Label { target, head: None, is_stale: false, edges: Vec::new() });
         self.labels.len() - 1
     }
 
@@ -181,7 +207,10 @@ impl Emitter<'_> {
         };
         match self.labels[label].head.take() {
             Some(head) => {
-                self.go_round(edge, &head);
+                self.labels[label].is_stale |= self.learn_from(&edge, &head);
+                if !self.labels[label].is_stale {
+                    self.write_edge(edge, &head);
+                }
                 self.labels[label].head = Some(head);
             }
             None => self.labels[label].edges.push(edge),

@@ -1,7 +1,7 @@
-//! The compiler's working state, and the passes over a unit.
+//! The compiler's working state.
 //!
-//! A pass goes through the bytecode once, writing WebAssembly as it learns types. What holds at the
-//! head of a loop is a guess; if a pass finds a guess wrong, or a better one, there is another pass.
+//! It goes through the bytecode once, writing WebAssembly as it learns types. What holds at the
+//! head of a loop is a guess; if the body shows it wrong, or gives a better one, that loop is redone.
 
 use std::rc::Rc;
 
@@ -13,15 +13,16 @@ use super::control::Label;
 use super::helpers::Scratch;
 use super::merge::Hint;
 use super::module::{Helper, Reach, assemble, padding};
-use super::state::{Local, State};
+use super::state::{Local, Place, Register, State};
 use super::{Stress, analysis_of};
 use crate::bytecode::Instruction;
 use crate::heap::{Object, Validity, Value};
 use crate::vm::{CodeRef, Linkage, Op, SideExit, Vm};
 
-const MAX_PASSES: usize = 8;
 /// Past this the engine takes longer to optimise a function than is likely to be won back.
 const MAX_BODY: usize = 200_000;
+/// How much code may be thrown away by redoing loops.
+const MAX_DISCARDED: usize = 2 * MAX_BODY;
 /// Exits and branches take memory for each register, which no Lua limit sees.
 const MAX_RECORDED: usize = 100_000;
 
@@ -74,19 +75,13 @@ pub struct Scope {
     pub first_label: usize,
 }
 
-/// What one pass has learnt for the next.
-#[derive(Default)]
-pub struct Lessons {
-    /// By the head of a loop, for each slot.
-    pub hints: FxHashMap<usize, Vec<Option<Hint>>>,
-    pub needs_another_pass: bool,
-}
-
 pub struct Emitter<'a> {
     pub vm: &'a mut Vm,
     pub scratch: &'a mut Scratch,
     pub request: Request,
-    pub lessons: &'a mut Lessons,
+    /// What back edges have brought, by the head of their loop, for each slot.
+    pub hints: FxHashMap<usize, Vec<Option<Hint>>>,
+    pub discarded: usize,
     pub validity: Validity,
     pub state: State,
     pub is_reachable: bool,
@@ -119,8 +114,9 @@ pub struct Emitter<'a> {
     pub list_start: usize,
     helpers: Vec<Helper>,
     locals: Vec<ValType>,
-    /// Which locals hold a register, or a temporary of the present instruction.
-    is_taken: Vec<bool>,
+    /// A local holds a register, or a temporary of the present instruction, if it has this `era`.
+    taken_in: Vec<u32>,
+    era: u32,
     next_id: u32,
 }
 
@@ -129,29 +125,17 @@ pub fn at(offset: usize) -> MemArg {
 }
 
 pub fn compile(vm: &mut Vm, scratch: &mut Scratch, request: Request) -> Option<Compiled> {
-    let mut lessons = Lessons::default();
-    for _ in 0..MAX_PASSES {
-        let mut emitter = Emitter::new(vm, scratch, request, &mut lessons);
-        emitter.unit();
-        let is_too_large = emitter.is_too_large();
-        if !std::mem::take(&mut emitter.lessons.needs_another_pass) && !is_too_large {
-            return Some(emitter.finish());
-        }
+    let mut emitter = Emitter::new(vm, scratch, request);
+    emitter.unit();
+    if emitter.is_too_large() {
         emitter.validity.set(false);
-        if is_too_large {
-            break;
-        }
+        return None;
     }
-    None
+    Some(emitter.finish())
 }
 
 impl<'a> Emitter<'a> {
-    fn new(
-        vm: &'a mut Vm,
-        scratch: &'a mut Scratch,
-        request: Request,
-        lessons: &'a mut Lessons,
-    ) -> Self {
+    fn new(vm: &'a mut Vm, scratch: &'a mut Scratch, request: Request) -> Self {
         let root = Scope {
             code: request.code,
             analysis: analysis_of(request.code),
@@ -169,7 +153,8 @@ impl<'a> Emitter<'a> {
             vm,
             scratch,
             request,
-            lessons,
+            hints: FxHashMap::default(),
+            discarded: 0,
             validity,
             state: State::default(),
             is_reachable: true,
@@ -192,13 +177,14 @@ impl<'a> Emitter<'a> {
             list_start: 0,
             helpers: Vec::new(),
             locals: vec![ValType::I32; FIXED_LOCALS],
-            is_taken: vec![true; FIXED_LOCALS],
+            taken_in: vec![0; FIXED_LOCALS],
+            era: 1,
             next_id: 0,
         }
     }
 
     pub fn is_too_large(&self) -> bool {
-        self.body.len() > MAX_BODY || self.recorded > MAX_RECORDED
+        self.body.len() > MAX_BODY || self.recorded > MAX_RECORDED || self.discarded > MAX_DISCARDED
     }
 
     fn finish(mut self) -> Compiled {
@@ -230,6 +216,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn out(&mut self) -> InstructionSink<'_> {
         InstructionSink::new(&mut self.body)
     }
@@ -293,9 +280,16 @@ impl<'a> Emitter<'a> {
 
     /// Frees every local that no register is in.
     pub fn release_temporaries(&mut self) {
-        self.is_taken[FIXED_LOCALS..].fill(false);
-        for register in self.state.registers.iter().flatten() {
-            register.operand.locals().for_each(|local| self.is_taken[local as usize] = true);
+        self.era += 1;
+        for register in &self.state.registers {
+            let Some(Register { operand, .. }) = register else { continue };
+            if let Place::Bits(local) | Place::Float(local) | Place::Pointer(local) = operand.place
+            {
+                self.taken_in[local as usize] = self.era;
+            }
+            if let Some(local) = operand.tag {
+                self.taken_in[local as usize] = self.era;
+            }
         }
     }
 
@@ -305,17 +299,21 @@ impl<'a> Emitter<'a> {
 
     /// Takes a local if it is free.
     pub fn claim(&mut self, local: Local) -> bool {
-        !std::mem::replace(&mut self.is_taken[local as usize], true)
+        std::mem::replace(&mut self.taken_in[local as usize], self.era) != self.era
     }
 
     pub fn local(&mut self, kind: ValType) -> Local {
-        let mut free = (0..self.locals.len()).filter(|&index| !self.is_taken[index]);
-        let index = free.find(|&index| self.locals[index] == kind).unwrap_or_else(|| {
+        let mut index = FIXED_LOCALS;
+        while index < self.locals.len()
+            && (self.taken_in[index] == self.era || self.locals[index] != kind)
+        {
+            index += 1;
+        }
+        if index == self.locals.len() {
             self.locals.push(kind);
-            self.is_taken.push(false);
-            self.locals.len() - 1
-        });
-        self.is_taken[index] = true;
+            self.taken_in.push(0);
+        }
+        self.taken_in[index] = self.era;
         index as Local
     }
 

@@ -116,7 +116,7 @@ impl Emitter<'_> {
         self.release_temporaries();
     }
 
-    fn write_edge(&mut self, mut edge: Edge, target: &State) {
+    pub fn write_edge(&mut self, mut edge: Edge, target: &State) {
         let outer = std::mem::replace(&mut self.state, std::mem::take(&mut edge.state));
         let moves = self.aside(|this| this.conform(target));
         self.state = outer;
@@ -189,7 +189,7 @@ impl Emitter<'_> {
         let changed = scope.analysis.loop_at(scope.pc).map(|it| it.changed).unwrap_or_default();
         let is_changed =
             |slot: usize| slot.checked_sub(scope.base).is_some_and(|it| changed.contains(it));
-        let hints = self.lessons.hints.get(&scope.pc).cloned().unwrap_or_default();
+        let hints = self.hints.get(&scope.pc).cloned().unwrap_or_default();
         let live: Vec<usize> = (0..self.state.registers.len())
             .filter(|&slot| self.state.get(slot).is_some())
             .collect();
@@ -258,21 +258,19 @@ impl Emitter<'_> {
         }
     }
 
-    /// Writes a back edge, and learns from it what the head of the loop should have assumed.
-    pub fn go_round(&mut self, edge: Edge, head: &State) {
-        let hints =
-            self.lessons.hints.entry(self.scopes.last().map_or(0, |scope| scope.pc)).or_default();
+    /// Learns from a back edge what the head of the loop should assume, and says whether it did not.
+    pub fn learn_from(&mut self, edge: &Edge, head: &State) -> bool {
+        let mut is_stale = false;
+        let hints = self.hints.entry(self.scopes.last().map_or(0, |scope| scope.pc)).or_default();
         hints.resize(hints.len().max(head.registers.len()), None);
         for (slot, assumed) in head.registers.iter().enumerate() {
             let Some(assumed) = assumed.map(|it| Hint::of(it.operand)) else { continue };
             let unknown = Hint { types: Types::ANY, facts: Facts::default(), is_in_locals: false };
             let brought = edge.state.get(slot).map_or(unknown, |it| Hint::of(it.operand));
             let is_news = hints[slot].is_none() && brought != assumed;
-            self.lessons.needs_another_pass |= is_news || !assumed.admits(brought);
+            is_stale |= is_news || !assumed.admits(brought);
             hints[slot] = Some(hints[slot].map_or(brought, |hint| hint.or(brought)));
         }
-        if !self.lessons.needs_another_pass {
-            self.write_edge(edge, head);
-        }
+        is_stale
     }
 }
