@@ -24,6 +24,7 @@ mod iteration;
 mod journal;
 mod merge;
 mod module;
+mod outlook;
 mod registers;
 mod state;
 mod tables;
@@ -42,15 +43,23 @@ use self::emitter::{Compiled, Request};
 use self::helpers::Scratch;
 pub use self::journal::{Fate, Journal, Report, Setback};
 pub use self::module::Reach;
+use self::outlook::Outlook;
 use crate::heap::Validity;
 use crate::vm::{CodeRef, CompiledFn, Intrinsic, Op, SideExit, Tier, Vm};
 
-/// Interpreting this many calls, or turns of a loop, has cost about as much as compiling will.
-const CALL_HEAT: i32 = 4000;
-const LOOP_HEAT: i32 = 4000;
+/// After this many calls, or turns of a loop, code is weighed.
+const CALL_HEAT: i32 = 1500;
+const LOOP_HEAT: i32 = 1500;
+/// Code is compiled once this many of its instructions have been interpreted, and this many more
+/// for each that it has. A call or a turn counts as this many besides.
+const MODULE_WORK: usize = 60_000;
+const INSTRUCTION_WORK: usize = 1500;
+const CALL_WORK: usize = 8;
+const RECOMPILE_SHARE: i32 = 8;
+const PATIENCE_EACH: u32 = 0;
 /// A program that spreads its time over many functions gains least from compiling each. So past
 /// the first few modules, each one makes the next wait this much longer, up to a point.
-const DELAY: i32 = 600;
+const DELAY: i32 = 10;
 const FREE_MODULES: i32 = 8;
 const MAX_DELAYS: usize = 40;
 /// An exit may be taken this often, doubled for each time that its unit has been compiled.
@@ -150,10 +159,20 @@ fn entrance_of(code: &mut CodeRef, start: Option<usize>) -> &mut Entrance {
     &mut entrances[index]
 }
 
+fn range_of(code: CodeRef, start: Option<usize>) -> std::ops::Range<usize> {
+    let end = start.and_then(|head| Some(analysis_of(code).loop_at(head)?.end));
+    start.unwrap_or(0)..end.unwrap_or(code.ops().len())
+}
+
+/// The calls or turns after which interpreting has cost about as much as compiling will.
+fn break_even(code: CodeRef, start: Option<usize>) -> i32 {
+    let Outlook { size, path } = Outlook::of(code, range_of(code, start));
+    ((MODULE_WORK + INSTRUCTION_WORK * size.min(MAX_INSTRUCTIONS)) / (CALL_WORK + path)) as i32
+}
+
 /// Whether a function or loop does little but yield or resume, which compiled code has to leave for.
 fn mostly_switches(code: CodeRef, start: Option<usize>) -> bool {
-    let end = start.and_then(|head| Some(analysis_of(code).loop_at(head)?.end));
-    let ops = &code.ops()[start.unwrap_or(0)..end.unwrap_or(code.ops().len())];
+    let ops = &code.ops()[range_of(code, start)];
     ops.len() <= MAX_SWITCHING
         && ops.iter().any(|op| op.usual_intrinsic() == Intrinsic::SwitchThread)
 }
@@ -197,7 +216,12 @@ impl Jit {
         match mostly_switches(code, start) {
             _ if self.stress.is_eager() => 0,
             true => SWITCHING_HEAT,
-            false => (self.modules().min(MAX_DELAYS) as i32 - FREE_MODULES).max(0) * DELAY,
+            false => {
+                let crowding =
+                    (self.modules().min(MAX_DELAYS) as i32 - FREE_MODULES).max(0) * DELAY;
+                break_even(code, start) / 100 * (100 + crowding)
+                    - if start.is_some() { LOOP_HEAT } else { CALL_HEAT }
+            }
         }
     }
 
@@ -230,7 +254,10 @@ impl Jit {
             MAX_COMPILES => u32::MAX,
             compiles if self.stress.compile_everything => 1 << (2 * compiles),
             compiles if self.stress.compile_early => 2 * compiles,
-            compiles => PATIENCE << compiles,
+            compiles => {
+                (PATIENCE + PATIENCE_EACH * Outlook::of(code, range_of(code, start)).size as u32)
+                    << compiles
+            }
         };
         let modules_so_far = self.modules();
         if modules_so_far >= MAX_UNITS {
@@ -274,7 +301,14 @@ impl Tier for Jit {
             // The interpreter has a while to learn what the unit did not know.
             Some(_) => {
                 entrance.unit = None;
-                (None, call_heat / 8)
+                (
+                    None,
+                    if self.stress.is_eager() {
+                        call_heat / 8
+                    } else {
+                        break_even(code, start) / RECOMPILE_SHARE
+                    },
+                )
             }
             None if !self.stress.is_eager() && !self.budget.allows_compiling(vm) => {
                 (None, if start.is_some() { loop_heat } else { call_heat } / 2)

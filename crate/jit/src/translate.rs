@@ -5,16 +5,18 @@ use super::state::Types;
 use crate::bytecode::{Opcode, Operand as Field, effects};
 use crate::heap::{Event, Tag, Value};
 use crate::vm::feedback::{access, operands};
-use crate::vm::{ExitReason, binary_operation, event_of};
+use crate::vm::{ExitReason, Op, binary_operation, event_of};
 
 /// How many instructions ahead the use of a loaded value is looked for.
 const LOOKAHEAD: usize = 12;
 
-/// Whether the interpreter leaves feedback each time that it runs the instruction.
-fn leaves_feedback(opcode: Opcode) -> bool {
+/// Whether the instruction has never run. Only those for which the interpreter leaves feedback can tell.
+pub fn is_unreached(op: Op) -> bool {
     use Opcode::*;
-    let has_event = event_of(opcode).is_some() && !matches!(opcode, Close | ReturnClosing);
-    has_event || matches!(opcode, Call | TailCall | IterCall | ForPrepare | NewTable | Closure)
+    let has_event = event_of(op.opcode).is_some() && !matches!(op.opcode, Close | ReturnClosing);
+    op.seen == 0
+        && (has_event
+            || matches!(op.opcode, Call | TailCall | IterCall | ForPrepare | NewTable | Closure))
 }
 
 /// The one tag that each operand of an arithmetic or comparison has had, if there is just one.
@@ -34,10 +36,7 @@ impl Emitter<'_> {
         use Opcode::*;
         let instruction = self.instruction();
         let [a, b, c] = [instruction.a, instruction.b, instruction.c].map(|it| self.slot(it));
-        if self.op().seen == 0
-            && leaves_feedback(instruction.opcode)
-            && !self.request.stress.compile_everything
-        {
+        if is_unreached(self.op()) && !self.request.stress.compile_everything {
             return self.exit(ExitReason::Unreached);
         }
         match instruction.opcode {
