@@ -40,11 +40,11 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
     const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
     // Engines compile a function when it is first called, so rare code must stay out of its caller.
     const inlining = ["--one-caller-inline-max-function-size", "20"];
-    // New memory is zero, and its first kilobyte is the far end of the stack.
-    const memory = ["--zero-filled-memory", "--low-memory-unused"];
+    // The first kilobyte is the far end of the stack. Zeros compress better than segments do.
+    const memory = ["--low-memory-unused", "--skip-pass=memory-packing"];
     const finish = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
     writeFileSync(wasm, namedByPlace(readFileSync(wasm)));
-    run(process.execPath, [wasmOpt, ...inlining, ...memory, "-Os", ...finish, wasm, "-o", wasm]);
+    run(process.execPath, [wasmOpt, ...inlining, ...memory, "-Os", "-Os", ...finish, wasm, "-o", wasm]);
   }
   writeFileSync(stampFile, stamp);
 }

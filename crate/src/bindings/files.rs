@@ -34,7 +34,8 @@ impl FileSystem for Services {
             OpenMode { create: true, .. } => "w+",
             _ => "r+",
         };
-        let flags = if mode.read && mode.write { flags } else { &flags[..flags.len() - 1] };
+        let flags =
+            if mode.read && mode.write { flags } else { flags.strip_suffix('+').unwrap_or(flags) };
         Ok(JsFile::boxed(Services::open(self, path, flags).map_err(errno)?, mode.append))
     }
 

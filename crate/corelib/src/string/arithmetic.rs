@@ -40,7 +40,8 @@ fn ask_right_operand(mut call: Call, event: Event) -> Outcome {
     let (left, right) = (call.arg(1), call.arg(2));
     let handler = call.ask(right, event);
     if handler.is_nil() || right.as_string().is_some() {
-        let (verb, left, right) = (&event.name()[2..], left.type_name(), right.type_name());
+        let (verb, left, right) =
+            (event.name().get(2..).unwrap_or_default(), left.type_name(), right.type_name());
         return Err(Error::message(format!("attempt to {verb} a '{left}' with a '{right}'")));
     }
     call.push_all([handler, left, right])?;

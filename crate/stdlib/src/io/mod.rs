@@ -106,7 +106,9 @@ impl DefaultFile {
     fn open(self, call: Call) -> Result<(Value, Handle)> {
         let file = self.get(call)?;
         let handle = handle_of(file).filter(|handle| !handle.borrow().is_closed());
-        let closed = || format!("default {} file is closed", &self.key["_IO_".len()..]);
+        let closed = || {
+            format!("default {} file is closed", self.key.strip_prefix("_IO_").unwrap_or(self.key))
+        };
         Ok((file, handle.ok_or_else(|| Error::message(closed()))?))
     }
 

@@ -62,9 +62,9 @@ fn convert(letter: u8, date: &Date) -> Option<String> {
     let days_since_monday = (date.weekday + 6) % 7;
     let padded = |number: i64, width: usize| format!("{number:0width$}");
     Some(match letter {
-        b'a' => weekday[..3].into(),
+        b'a' => weekday.get(..3).unwrap_or(weekday).into(),
         b'A' => weekday.into(),
-        b'b' | b'h' => month[..3].into(),
+        b'b' | b'h' => month.get(..3).unwrap_or(month).into(),
         b'B' => month.into(),
         b'C' => padded(date.year.div_euclid(100), 1),
         b'd' => padded(date.day, 2),
