@@ -285,10 +285,16 @@ impl Tier for Jit {
         back_edge: Option<&mut Op>,
     ) -> Option<CompiledFn> {
         let start = back_edge.is_some().then(|| code.index_of(vm.frame().pc));
+        let entrance = entrance_of(&mut code, start);
+        if let (Some(unit), Some(_)) = (&entrance.unit, start)
+            && unit.record.validity.get()
+        {
+            return Some(unit.entry);
+        }
+        let was_put_off = std::mem::replace(&mut entrance.was_put_off, true);
         let (call_heat, loop_heat) = Self::heats(self.stress);
         let is_called_often =
             (1..=call_heat - USUAL_CALLS).contains(&code.heat) && code.entry.is_none();
-        let was_put_off = std::mem::replace(&mut entrance_of(&mut code, start).was_put_off, true);
         let delay = if was_put_off { 0 } else { self.delay(code, start) };
         let entrance = entrance_of(&mut code, start);
         let (entry, heat) = match &entrance.unit {

@@ -26,6 +26,7 @@ pub struct Page {
     pub live_bytes: u32,
     /// Where the search for free cells goes on.
     next: u32,
+    end_of_cells: u32,
 }
 
 impl Page {
@@ -37,6 +38,7 @@ impl Page {
             cell_size: cell_size as u32,
             live_bytes: 0,
             next: FIRST_CELL as u32,
+            end_of_cells: (PAGE_SIZE - (PAGE_SIZE - FIRST_CELL) % cell_size) as u32,
         };
         // SAFETY: pages in the pool belong to nobody.
         unsafe { page.write(empty) };
@@ -72,18 +74,23 @@ impl Page {
 
     /// The addresses of the next stretch of free cells.
     pub fn next_free_run(&mut self) -> Option<(usize, usize)> {
-        let size = self.cell_size as usize;
-        let end_of_cells = PAGE_SIZE - (PAGE_SIZE - FIRST_CELL) % size;
-        let base = self as *mut Self as usize;
-        while (self.next as usize) < end_of_cells {
-            let start = self.next as usize;
-            let end = self.next_used(start).unwrap_or(end_of_cells);
-            self.next = (end + size) as u32;
-            if end > start {
-                return Some((base + start, base + end));
-            }
+        let (size, end_of_cells) = (self.cell_size as usize, self.end_of_cells as usize);
+        let (base, mut start) = (self as *mut Self as usize, self.next as usize);
+        while start < end_of_cells && self.is_used(start) {
+            start += size;
         }
-        None
+        if start >= end_of_cells {
+            return None;
+        }
+        let end = if self.live_bytes == 0 { None } else { self.next_used(start) };
+        let end = end.unwrap_or(end_of_cells);
+        self.next = (end + size) as u32;
+        Some((base + start, base + end))
+    }
+
+    #[inline]
+    fn is_used(&self, offset: usize) -> bool {
+        self.used[offset / GRANULE / 64 % WORDS] >> (offset / GRANULE % 64) & 1 == 1
     }
 
     fn next_used(&self, offset: usize) -> Option<usize> {
