@@ -12,7 +12,8 @@ use super::analysis::Analysis;
 use super::control::Label;
 use super::helpers::Scratch;
 use super::merge::Hint;
-use super::module::{Helper, Reach, assemble, padding};
+use super::module::{Draft, Helper, Reach};
+use super::records::Exits;
 use super::state::{Local, Place, Register, State};
 use super::{Stress, analysis_of};
 use crate::bytecode::Instruction;
@@ -43,17 +44,14 @@ pub struct Request {
     /// The head of a loop, or `None` for the whole function.
     pub start: Option<usize>,
     pub patience: u32,
-    pub modules_so_far: usize,
     pub reach: Reach,
     pub stress: Stress,
 }
 
 pub struct Compiled {
-    pub module: Vec<u8>,
-    pub imports: Vec<usize>,
-    pub validity: Validity,
-    #[expect(clippy::vec_box)]
-    pub exits: Vec<Box<SideExit>>,
+    pub request: Request,
+    pub function: Draft,
+    pub exits: Exits,
     pub embedded: Vec<Object>,
 }
 
@@ -92,7 +90,7 @@ pub struct Emitter<'a> {
     pub body: Vec<u8>,
     /// Bytes that belong at a position of `body`, but were not known when it was reached.
     pub insertions: Vec<(usize, Vec<u8>)>,
-    /// The insertions that are the index of this very function.
+    /// The gaps that are calls of this very function.
     pub recursive_calls: Vec<usize>,
     #[expect(clippy::vec_box)]
     pub exits: Vec<Box<SideExit>>,
@@ -112,7 +110,8 @@ pub struct Emitter<'a> {
     pub nesting: Vec<CodeRef>,
     /// Where the results start, for a label that calls with open results lead to.
     pub list_start: usize,
-    helpers: Vec<Helper>,
+    /// Those of the whole module.
+    helpers: &'a mut Vec<Helper>,
     locals: Vec<ValType>,
     /// A local holds a register, or a temporary of the present instruction, if it has this `era`.
     taken_in: Vec<u32>,
@@ -124,8 +123,13 @@ pub fn at(offset: usize) -> MemArg {
     MemArg { offset: offset as u64, align: 0, memory_index: 0 }
 }
 
-pub fn compile(vm: &mut Vm, scratch: &mut Scratch, request: Request) -> Option<Compiled> {
-    let mut emitter = Emitter::new(vm, scratch, request);
+pub fn compile(
+    vm: &mut Vm,
+    scratch: &mut Scratch,
+    helpers: &mut Vec<Helper>,
+    request: Request,
+) -> Option<Compiled> {
+    let mut emitter = Emitter::new(vm, scratch, helpers, request);
     emitter.unit();
     if emitter.is_too_large() {
         emitter.validity.set(false);
@@ -135,7 +139,12 @@ pub fn compile(vm: &mut Vm, scratch: &mut Scratch, request: Request) -> Option<C
 }
 
 impl<'a> Emitter<'a> {
-    fn new(vm: &'a mut Vm, scratch: &'a mut Scratch, request: Request) -> Self {
+    fn new(
+        vm: &'a mut Vm,
+        scratch: &'a mut Scratch,
+        helpers: &'a mut Vec<Helper>,
+        request: Request,
+    ) -> Self {
         let root = Scope {
             code: request.code,
             analysis: analysis_of(request.code),
@@ -175,7 +184,7 @@ impl<'a> Emitter<'a> {
             inlined_cost: 0,
             nesting: Vec::new(),
             list_start: 0,
-            helpers: Vec::new(),
+            helpers,
             locals: vec![ValType::I32; FIXED_LOCALS],
             taken_in: vec![0; FIXED_LOCALS],
             era: 1,
@@ -187,33 +196,24 @@ impl<'a> Emitter<'a> {
         self.body.len() > MAX_BODY || self.recorded > MAX_RECORDED || self.discarded > MAX_DISCARDED
     }
 
-    fn finish(mut self) -> Compiled {
-        let padding = padding(self.request.modules_so_far, self.body.len());
-        for &index in &self.recursive_calls {
-            InstructionSink::new(&mut self.insertions[index].1)
-                .call(self.request.reach.imported_functions(&self.helpers) + padding);
-        }
-        let mut body = Vec::with_capacity(self.body.len() * 3 / 2);
+    fn finish(self) -> Compiled {
+        let (mut body, mut own_calls) = (Vec::with_capacity(self.body.len() * 3 / 2), Vec::new());
         let mut done = 0;
-        for (position, bytes) in &self.insertions {
+        for (index, (position, bytes)) in self.insertions.iter().enumerate() {
             body.extend(&self.body[done..*position]);
             body.extend(bytes);
+            own_calls.extend(
+                self.recursive_calls
+                    .get(own_calls.len())
+                    .filter(|&&it| it == index)
+                    .map(|_| body.len()),
+            );
             done = *position;
         }
         body.extend(&self.body[done..]);
-        Compiled {
-            module: assemble(
-                &self.helpers,
-                self.request.reach,
-                padding,
-                &self.locals[ORIGIN as usize..],
-                &body,
-            ),
-            imports: self.helpers.iter().map(|helper| helper.address).collect(),
-            validity: self.validity,
-            exits: self.exits,
-            embedded: self.embedded,
-        }
+        let function = Draft { locals: self.locals[ORIGIN as usize..].into(), body, own_calls };
+        let exits = Exits { validity: self.validity, all: self.exits };
+        Compiled { request: self.request, function, exits, embedded: self.embedded }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::Exits;
+use super::records::{Exits, range_of};
 use crate::bytecode::Opcode;
 use crate::vm::{CodeRef, ExitReason, short_source};
 
@@ -50,13 +50,11 @@ impl Journal {
         &mut self,
         code: CodeRef,
         start: Option<usize>,
-        result: Result<(&Rc<Exits>, &[u8]), Fate>,
+        module: Vec<u8>,
+        exits: Result<Rc<Exits>, Fate>,
     ) {
-        let (prototype, analysis) = (&code.prototype, super::analysis_of(code));
-        let hot_loop = start.and_then(|head| analysis.loop_at(head));
-        let lines = hot_loop
-            .and_then(|it| prototype.lines.get(it.head..it.end))
-            .unwrap_or(&prototype.lines);
+        let prototype = &code.prototype;
+        let lines = prototype.lines.get(range_of(code, start)).unwrap_or(&[]);
         let lines = lines
             .iter()
             .copied()
@@ -70,8 +68,8 @@ impl Journal {
             first_line: lines.clone().min().unwrap_or(0),
             last_line: lines.max().unwrap_or(0),
             is_loop: start.is_some(),
-            module: result.map_or_else(|_| Vec::new(), |(_, module)| module.to_vec()),
-            exits: result.map(|(exits, _)| exits.clone()),
+            module,
+            exits,
         });
     }
 }

@@ -1,4 +1,4 @@
-//! Wraps one compiled function in a module that imports the runtime's memory and helpers.
+//! Wraps compiled functions in a module that imports the runtime's memory and helpers.
 
 use wasm_encoder::{
     CodeSection, ConstExpr, ElementSection, Elements, EntityType, ExportKind, ExportSection,
@@ -72,9 +72,9 @@ pub(super) use helper;
 
 /// Engines start each module on a page of its own, where its code would compete with every other
 /// module's for the same few lines of the processor's caches: calls among forty modules took four
-/// times as long. So a small function follows some empty ones, a different number each time.
-pub fn padding(modules_so_far: usize, body: usize) -> u32 {
-    if body < 800 { (modules_so_far * 25 % 70) as u32 } else { 0 }
+/// times as long. So a small module starts with some empty functions, a different number each time.
+pub fn padding(units_so_far: usize, body: usize) -> u32 {
+    if body < 800 { (units_so_far * 25 % 70) as u32 } else { 0 }
 }
 
 /// How a module reaches its helpers. Either way helper `n` has type `n`.
@@ -93,19 +93,34 @@ impl Reach {
         };
     }
 
-    pub fn imported_functions(self, helpers: &[Helper]) -> u32 {
+    fn imported_functions(self, helpers: &[Helper]) -> u32 {
         if self == Self::Imports { helpers.len() as u32 } else { 0 }
     }
 }
 
-/// The function comes after the padding. Import `n` is named `n` in module "lua".
-pub fn assemble(
-    helpers: &[Helper],
-    reach: Reach,
-    padding: u32,
-    locals: &[ValType],
-    body: &[u8],
-) -> Vec<u8> {
+/// A function that does not know its index yet.
+pub struct Draft {
+    pub locals: Vec<ValType>,
+    pub body: Vec<u8>,
+    /// Where in the body it calls itself.
+    pub own_calls: Vec<usize>,
+}
+
+impl Draft {
+    fn finish(&self, index: u32) -> Function {
+        let (mut function, mut done) =
+            (Function::new_with_locals_types(self.locals.iter().copied()), 0);
+        for &position in &self.own_calls {
+            function.raw(self.body[done..position].iter().copied()).instructions().call(index);
+            done = position;
+        }
+        function.raw(self.body[done..].iter().copied());
+        function
+    }
+}
+
+/// The functions come after the padding. Imports, in module "lua", and exports are named by number.
+pub fn assemble(helpers: &[Helper], reach: Reach, padding: u32, drafts: &[&Draft]) -> Vec<u8> {
     let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
     let memory = MemoryType {
         minimum: 0,
@@ -134,13 +149,13 @@ pub fn assemble(
         functions.function(own_type + 1);
         code.function(&empty);
     }
-    functions.function(own_type);
-    code.function(
-        Function::new_with_locals_types(locals.iter().copied()).raw(body.iter().copied()),
-    );
+    let (mut exports, first) = (ExportSection::new(), reach.imported_functions(helpers) + padding);
+    for (draft, number) in drafts.iter().zip(0..) {
+        functions.function(own_type);
+        code.function(&draft.finish(first + number));
+        exports.export(&number.to_string(), ExportKind::Func, first + number);
+    }
 
-    let mut exports = ExportSection::new();
-    exports.export("run", ExportKind::Func, reach.imported_functions(helpers) + padding);
     let mut module = Module::new();
     module.section(&types).section(&imports).section(&functions);
     match reach {

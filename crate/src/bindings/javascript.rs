@@ -24,8 +24,8 @@ extern "C" {
     pub fn set_module(this: &Imports, values: Array);
 
     pub type Exports;
-    #[wasm_bindgen(method, getter)]
-    pub fn run(this: &Exports) -> JsValue;
+    #[wasm_bindgen(method, indexing_getter)]
+    pub fn get(this: &Exports, number: u32) -> JsValue;
 }
 
 #[wasm_bindgen(js_namespace = WebAssembly)]

@@ -29,21 +29,25 @@ fn function_table() -> Table {
     wasm_bindgen::function_table().unchecked_into()
 }
 
-fn instantiate(module: &[u8], helpers: &[usize]) -> Result<u32, JsValue> {
+fn instantiate(module: &[u8], helpers: &[usize], count: usize) -> Result<Vec<CompiledFn>, JsValue> {
     let table = function_table();
     let (imports, values) = (Imports::new(), Array::new());
     values.push(wasm_bindgen::memory());
     helpers.iter().for_each(|&helper| values.push(table.get(helper as u32)));
     imports.set_module(values);
-    let function = Instance::new(Module::new(module)?, imports)?.exports().run();
-    let slot = FREE_SLOTS.with_borrow_mut(|free| match free.pop() {
-        Some(slot) => Ok(slot),
-        None => table
-            .grow(SLOTS_PER_GROWTH)
-            .inspect(|&first| free.extend(first + 1..first + SLOTS_PER_GROWTH)),
-    })?;
-    table.set(slot, function);
-    Ok(slot)
+    let exports = Instance::new(Module::new(module)?, imports)?.exports();
+    FREE_SLOTS.with_borrow_mut(|free| {
+        while free.len() < count {
+            let first = table.grow(SLOTS_PER_GROWTH)?;
+            free.extend(first..first + SLOTS_PER_GROWTH);
+        }
+        let install = |(slot, number): (u32, u32)| {
+            table.set(slot, exports.get(number));
+            // SAFETY: the slot now holds one of the module's functions, which have this signature.
+            unsafe { std::mem::transmute::<usize, CompiledFn>(slot as usize) }
+        };
+        Ok(free.drain(free.len() - count..).zip(0..).map(install).collect())
+    })
 }
 
 impl Linker for TableLinker {
@@ -51,10 +55,9 @@ impl Linker for TableLinker {
         self.reach
     }
 
-    fn link(&self, module: &[u8], imports: &[usize]) -> Option<CompiledFn> {
-        match instantiate(module, imports) {
-            // SAFETY: the slot now holds the module's function, which has this signature.
-            Ok(slot) => Some(unsafe { std::mem::transmute::<usize, CompiledFn>(slot as usize) }),
+    fn link(&self, module: &[u8], imports: &[usize], exports: usize) -> Option<Vec<CompiledFn>> {
+        match instantiate(module, imports, exports) {
+            Ok(entries) => Some(entries),
             Err(error) if self.is_strict => wasm_bindgen::throw_val(error),
             Err(_) => None,
         }

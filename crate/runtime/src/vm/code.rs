@@ -345,11 +345,11 @@ impl Vm {
         self.heap.revisit(code.object());
         code.templates =
             prototype.templates.iter().map(|it| self.link_template(it, &code.constants)).collect();
-        let loop_heat = self.tier.loop_heat;
+        let loop_heat = self.tier.first_heat;
         code.ops =
             (0..prototype.code.len()).map(|at| code.link_instruction(at, loop_heat)).collect();
         code.start = code.ops.as_mut_ptr();
-        code.heat = self.tier.call_heat;
+        code.heat = self.tier.first_heat;
         Ok(())
     }
 

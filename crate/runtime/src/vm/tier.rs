@@ -43,9 +43,8 @@ pub trait Tier: std::any::Any {
 pub struct TierState {
     pub tier: Option<Box<dyn Tier>>,
     is_enabled: bool,
-    /// The calls, and the turns of a loop, after which the tier is first asked.
-    pub call_heat: i32,
-    pub loop_heat: i32,
+    /// The calls, or turns of a loop, after which the tier is first asked.
+    pub first_heat: i32,
     /// While compiled code is calling the runtime, the frames that are left for it; otherwise -1.
     pub(super) room: i32,
     /// The thread in which compiled code was entered, its nesting then, and how far its stack and
@@ -67,8 +66,7 @@ impl Default for TierState {
         Self {
             tier: None,
             is_enabled: false,
-            call_heat: i32::MAX,
-            loop_heat: i32::MAX,
+            first_heat: i32::MAX,
             room: -1,
             thread: None,
             nesting: 0,
@@ -82,9 +80,8 @@ impl Default for TierState {
 }
 
 impl TierState {
-    pub fn install(&mut self, tier: Box<dyn Tier>, call_heat: i32, loop_heat: i32) {
-        *self =
-            Self { tier: Some(tier), is_enabled: true, call_heat, loop_heat, ..Self::default() };
+    pub fn install(&mut self, tier: Box<dyn Tier>, first_heat: i32) {
+        *self = Self { tier: Some(tier), is_enabled: true, first_heat, ..Self::default() };
     }
 
     #[inline(always)]
