@@ -52,8 +52,17 @@ pub fn ipairs(call: Call) -> Outcome {
     call.ret_all(&[call.known.ipairs_step, call.any(1)?, 0i64.into()])
 }
 
-pub fn ipairs_step(mut call: Call) -> Outcome {
-    let (list, index) = (call.arg(1), Value::from(call.integer(2)?.wrapping_add(1)));
+pub fn ipairs_step(call: Call) -> Outcome {
+    let index = call.integer(2)?.wrapping_add(1);
+    match call.arg(1).as_table().and_then(|table| table.item(index)) {
+        Some(item) if !item.is_nil() => call.ret_pair([index.into(), *item]),
+        _ => step_to_any_item(call, index.into()),
+    }
+}
+
+#[inline(never)]
+fn step_to_any_item(mut call: Call, index: Value) -> Outcome {
+    let list = call.arg(1);
     let finish = move |call: Call, item: Value| {
         if item.is_nil() { call.ret(item) } else { call.ret_all(&[index, item]) }
     };

@@ -38,7 +38,8 @@ struct Substitution {
 }
 
 pub fn gsub(call: Call) -> Outcome {
-    let (subject, (is_anchored, text)) = (call.str(1)?.bytes(), split_anchor(call.str(2)?.bytes()));
+    let (subject, string) = (call.str(1)?.bytes(), call.str(2)?);
+    let (is_anchored, text) = split_anchor(string.bytes());
     let limit = if call.count() < 4 { i64::MAX } else { call.integer_or(4, i64::MAX)? };
     let replacement = match call.arg(3) {
         value if value.is_function() => Replacement::Function(value),
@@ -48,7 +49,7 @@ pub fn gsub(call: Call) -> Outcome {
         }
         _ => return Err(call.type_error(3, "string/function/table")),
     };
-    let mut pattern = Pattern::new(call, text)?;
+    let mut pattern = Pattern::new(call, string, text)?;
     let progress = if limit > 0 {
         pattern.search(call, subject, 0, is_anchored, NOWHERE)
     } else {

@@ -3,7 +3,7 @@
 use super::pattern::{Matcher, NOWHERE, PLAIN, Pattern, Progress, split_anchor};
 use super::words::{common_prefix, find_byte};
 use super::{BYTES_PER_FUEL, start_offset};
-use crate::heap::{Value, deadline};
+use crate::heap::{Str, Value, deadline};
 use crate::paced::{STRIDE, Step, done, paced};
 use crate::vm::{Call, Outcome, Result};
 
@@ -20,8 +20,8 @@ enum Caller {
 
 /// The subject, the pattern and the offset to start at.
 #[inline(always)]
-fn arguments(call: Call) -> Result<(&'static [u8], &'static [u8], usize)> {
-    let (subject, text, position) = (call.str(1)?.bytes(), call.str(2)?.bytes(), call.arg(3));
+fn arguments(call: Call) -> Result<(&'static [u8], Str, usize)> {
+    let (subject, text, position) = (call.str(1)?.bytes(), call.str(2)?, call.arg(3));
     let position = match position.as_integer() {
         Some(position) => position,
         None if position.is_nil() => 1,
@@ -59,7 +59,8 @@ fn is_plain_throughout(call: Call, text: &[u8]) -> bool {
 // Calls are dear in WebAssembly, so a search that ends at once makes as few as it can.
 #[inline(always)]
 fn search_once(call: Call, caller: Caller) -> Outcome {
-    let (subject, text, start) = arguments(call)?;
+    let (subject, string, start) = arguments(call)?;
+    let text = string.bytes();
     if start > subject.len() {
         return call.ret(Value::NIL);
     }
@@ -67,7 +68,7 @@ fn search_once(call: Call, caller: Caller) -> Outcome {
         return find_plain(call, subject, text, start);
     }
     let (is_anchored, text) = split_anchor(text);
-    let mut pattern = Pattern::new(call, text)?;
+    let mut pattern = Pattern::new(call, string, text)?;
     match pattern.search(call, subject, start, is_anchored, NOWHERE) {
         Progress::Unfinished => search_on(call, pattern, subject, caller),
         ending => report(call, &pattern, subject, caller, ending),
@@ -156,7 +157,7 @@ fn next_match(mut call: Call) -> Outcome {
         return call.ret_none();
     }
     let (start, previous_end) = (start as usize, usize::try_from(position).unwrap_or(NOWHERE));
-    let mut pattern = Pattern::new(call, text.bytes())?;
+    let mut pattern = Pattern::new(call, text, text.bytes())?;
     match pattern.search(call, subject.bytes(), start, false, previous_end) {
         Progress::Unfinished => {
             // A finalizer could replace the upvalue while the search is paused.

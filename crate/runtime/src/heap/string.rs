@@ -113,7 +113,7 @@ impl Str {
     }
 
     #[inline]
-    pub(super) fn key_hash(self) -> u32 {
+    pub fn key_hash(self) -> u32 {
         if !self.is_short() && self.header.first == 0 {
             _ = self.hash_long(|_| Ok(()));
         }

@@ -1,7 +1,7 @@
 //! Going through a table: its array part, then the other keys in the order that they were added.
 
 use super::table::normalize;
-use super::{Fuel, Heap, Table, Tag, Value};
+use super::{Fuel, Heap, Object, Slot, Str, Table, Tag, Value};
 
 /// This many empty items at the start of a list are quick enough for `next` to pass each time.
 const MAX_EMPTY_START: usize = 256;
@@ -82,7 +82,7 @@ impl Table {
         }
     }
 
-    pub(super) fn end_position(self) -> usize {
+    pub fn end_position(self) -> usize {
         let fields =
             self.shape.map_or_else(|| self.dictionary().entries().len(), |it| it.len.into());
         self.array_len as usize + fields
@@ -102,6 +102,21 @@ impl Table {
             None => self.dictionary().index_of(key)?,
         };
         Some(self.array_len as usize + index + 1)
+    }
+
+    /// The first string key under which the table has this very object.
+    pub fn name_of(self, object: Object) -> Option<Str> {
+        let object = Value::from(object);
+        let holds = |slot: &Slot| slot.bits == object.bits && slot.tag == object.tag;
+        match self.shape {
+            Some(shape) => {
+                shape.keys[(0..shape.len.into()).find(|&index| holds(self.slot(index)))?]
+            }
+            None => {
+                let mut entries = self.dictionary().entries().iter().filter(|it| holds(&it.slot));
+                entries.find_map(|entry| entry.key().as_string())
+            }
+        }
     }
 
     /// Every key and value, in the order of `next`.

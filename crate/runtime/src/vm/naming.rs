@@ -158,8 +158,9 @@ impl Vm {
             if value.raw_equals(function) {
                 return Some(module.to_vec());
             }
-            let mut fields = value.as_table()?.pairs().inspect(|_| work += 1).filter_map(named);
-            let (field, _) = fields.find(|(_, value)| value.raw_equals(function))?;
+            let library = value.as_table()?;
+            work += library.end_position() / 4;
+            let field = library.name_of(function.as_object()?)?.bytes();
             Some(if module == b"_G" { field.to_vec() } else { [module, b".", field].concat() })
         });
         self.heap.fuel.spend(work);

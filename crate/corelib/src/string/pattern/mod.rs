@@ -11,12 +11,12 @@ pub use compile::PLAIN;
 use compile::Program;
 pub use matcher::{Capture, Matcher, NOWHERE, Progress};
 
-use crate::heap::{Allocated, same_bytes};
+use crate::heap::{Allocated, Str, same_bytes};
 use crate::vm::Call;
 
 /// Longer patterns are compiled for each use, and count against the memory limit meanwhile.
 const MAX_CACHED_LEN: usize = 200;
-const CACHE_LEN: usize = 128;
+const CACHE_LEN: usize = 256;
 /// The number of places where a pattern may be cached.
 const WAYS: usize = 4;
 
@@ -42,8 +42,8 @@ impl Drop for Charge {
 
 /// Holds no Lua objects, so every state shares it. An entry is taken out while it is in use.
 struct Cache {
-    /// Where each entry's text was last seen: only a hint, since strings come and go.
-    addresses: [Cell<usize>; CACHE_LEN],
+    /// The hash of each entry's string.
+    keys: [Cell<u32>; CACHE_LEN],
     entries: [Cell<Option<Box<Entry>>>; CACHE_LEN],
     evictions: Cell<usize>,
 }
@@ -51,7 +51,7 @@ struct Cache {
 thread_local! {
     static CACHE: Cache = const {
         Cache {
-            addresses: [const { Cell::new(0) }; _],
+            keys: [const { Cell::new(0) }; _],
             entries: [const { Cell::new(None) }; _],
             evictions: Cell::new(0),
         }
@@ -59,28 +59,27 @@ thread_local! {
 }
 
 #[inline(always)]
-fn first_place(text: &[u8]) -> usize {
-    let hash = ((text.as_ptr() as u32).wrapping_mul(0x9e37_79b1) >> 16) as usize;
-    hash % (CACHE_LEN / WAYS) * WAYS
+fn first_place(key: u32) -> usize {
+    key as usize % (CACHE_LEN / WAYS) * WAYS
 }
 
 impl Cache {
     #[inline(always)]
-    fn place_of(&self, text: &[u8]) -> Option<usize> {
-        let first = first_place(text);
+    fn place_of(&self, key: u32) -> Option<usize> {
+        let first = first_place(key);
         for way in 0..WAYS {
-            if self.addresses[first + way].get() == text.as_ptr() as usize {
+            if self.keys[first + way].get() == key {
                 return Some(first + way);
             }
         }
         None
     }
 
-    fn make_room(&self, text: &[u8]) -> usize {
-        let place = self.place_of(text).unwrap_or_else(|| {
-            first_place(text) + self.evictions.replace(self.evictions.get().wrapping_add(1)) % WAYS
+    fn make_room(&self, key: u32) -> usize {
+        let place = self.place_of(key).unwrap_or_else(|| {
+            first_place(key) + self.evictions.replace(self.evictions.get().wrapping_add(1)) % WAYS
         });
-        self.addresses[place].set(text.as_ptr() as usize);
+        self.keys[place].set(key);
         place
     }
 }
@@ -99,28 +98,34 @@ pub fn split_anchor(text: &[u8]) -> (bool, &[u8]) {
 }
 
 impl Pattern {
-    /// `^` is an ordinary byte here.
+    /// `text` is `string`, or that without its anchor: `^` is an ordinary byte here.
     #[inline(always)]
-    pub fn new(mut call: Call, text: &[u8]) -> Allocated<Self> {
+    pub fn new(mut call: Call, string: Str, text: &[u8]) -> Allocated<Self> {
+        let key = if text.len() <= MAX_CACHED_LEN { string.key_hash() } else { 0 };
         // The same whether it is cached or not, so that a run does not depend on earlier ones.
         call.heap.fuel.left -= text.len().min(MAX_CACHED_LEN) as i32;
         let cached = CACHE.try_with(
             #[inline(always)]
-            |cache| cache.entries[cache.place_of(text)?].take(),
+            |cache| cache.entries[cache.place_of(key)?].take(),
         );
         let entry = match cached.unwrap_or(None) {
             Some(entry) if same_bytes(&entry.text, text) => entry,
-            stale => compile_entry(call, text, stale)?,
+            stale => compile_entry(call, key, text, stale)?,
         };
         Ok(Self(Some(entry)))
     }
 }
 
 #[cold]
-fn compile_entry(mut call: Call, text: &[u8], _stale: Option<Box<Entry>>) -> Allocated<Box<Entry>> {
+fn compile_entry(
+    mut call: Call,
+    key: u32,
+    text: &[u8],
+    _stale: Option<Box<Entry>>,
+) -> Allocated<Box<Entry>> {
     let (mut place, mut charge, mut kept) = (CACHE_LEN, None, &[][..]);
     if text.len() <= MAX_CACHED_LEN {
-        (place, kept) = (CACHE.with(|cache| cache.make_room(text)), text);
+        (place, kept) = (CACHE.with(|cache| cache.make_room(key)), text);
     } else {
         let size = Program::max_size(text);
         call.spend(text.len());

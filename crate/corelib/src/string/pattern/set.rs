@@ -64,9 +64,11 @@ impl ByteSet {
 
     /// The set's byte, if it has just one.
     pub fn only_member(self) -> Option<u8> {
+        if self.0.iter().map(|word| word.count_ones()).sum::<u32>() != 1 {
+            return None;
+        }
         let index = self.0.iter().position(|&word| word != 0)?;
-        let byte = (index as u32 * 32 + self.0[index].trailing_zeros()) as u8;
-        (self == Self::single(byte)).then_some(byte)
+        Some((index as u32 * 32 + self.0[index].trailing_zeros()) as u8)
     }
 
     pub const fn complement(mut self) -> Self {
