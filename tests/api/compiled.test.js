@@ -96,3 +96,32 @@ describe("in compiled code", () => {
     expect(await lua.run(source)).toEqual([1090]);
   });
 });
+
+describe("what is compiled", () => {
+  test("functions that are hot together share a module", async () => {
+    const made = vi.spyOn(WebAssembly, "Module");
+    onTestFinished(() => made.mockRestore());
+    const lua = await open();
+    const compilations = watchCompilations(lua);
+    const source = `local list, n = {}, 0
+      for i = 1, 6 do list[i] = load("local n = ... return n * 3 % 1001 + " .. i) end
+      for i = 1, 6e5 do n = list[i % 6 + 1](n) end`;
+    lua.runSync(source);
+    expect(compilations().length).toBeGreaterThan(6);
+    expect(made.mock.calls.length).toBeLessThan(5);
+  });
+
+  test("joining an upvalue drops only the code that knows that closure", async () => {
+    const lua = await open();
+    const compilations = watchCompilations(lua);
+    const [total] = lua.runSync(`local step, total = 1, 0
+      local function add(n) for _ = 1, 1000 do n = n + step end return n end
+      for i = 1, 3000 do
+        total = add(total)
+        debug.upvaluejoin(function() return i end, 1, add, 1)
+      end
+      return total`);
+    expect(total).toBe(3e6);
+    expect(new Set(compilations().map(({ fate }) => fate))).toEqual(new Set(["running"]));
+  });
+});

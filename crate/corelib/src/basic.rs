@@ -109,7 +109,9 @@ fn loop_values(call: Call) -> usize {
 pub fn pcall(mut call: Call) -> Outcome {
     call.any(1)?;
     call.push(Value::NIL)?;
-    call.slots().rotate_right(1);
+    let slots = call.slots();
+    (1..slots.len()).rev().for_each(|index| slots[index] = slots[index - 1]);
+    call.set_slot(1, Value::NIL);
     call.call_then(call.count() - 1, Protection::Plain, finish_protected)
 }
 

@@ -72,7 +72,9 @@ impl Emitter<'_> {
     pub fn upvalue_cell(&mut self, index: u8, wants_constant: bool) -> Operand {
         let (code, index) = (self.scope().code, usize::from(index));
         let closure = self.read(self.scope().base - 1);
-        if let Some(closure) = closure.constant().and_then(Value::as_closure) {
+        if let Some(closure) = closure.constant().and_then(Value::as_closure)
+            && self.vm.heap.assume_cells(closure, &self.validity)
+        {
             return self.constant(closure.cells()[index].into());
         }
         self.push_member(closure, size_of::<Closure>() + index * size_of::<Gc<Cell>>());

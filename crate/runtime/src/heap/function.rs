@@ -54,7 +54,7 @@ impl Gc<Closure> {
             // SAFETY: just checked.
             unsafe { self.trailing::<Gc<Cell>>().add(index).write(cell) };
             heap.barrier(self.object(), cell.into());
-            heap.invalidate_all();
+            heap.fire_whole_watch(self.object());
         }
     }
 }

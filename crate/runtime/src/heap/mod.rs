@@ -147,9 +147,7 @@ impl Heap {
             self.type_metatables[value.tag().family() as usize] = metatable;
             return self.invalidate_all();
         };
-        if object.has(flag::WATCHED) {
-            self.fire_metatable_watch(object);
-        }
+        self.fire_whole_watch(object);
         let Some(metatable) = metatable else { return };
         self.barrier(object, metatable.into());
         if !self.handler(metatable, Event::Gc).is_nil() {

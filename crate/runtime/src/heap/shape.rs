@@ -14,6 +14,7 @@ pub const MAX_KEYS: usize = 48;
 const MAX_SHAPES: usize = 1 << 14;
 /// Computed keys are often data, so they may not use up the shapes that constant ones need.
 const MAX_COMPUTED_SHAPES: usize = 1 << 9;
+/// Past this many, a computed key gets a shape only if the last table to go further had it too.
 const MAX_COMPUTED_KEYS: usize = 12;
 const MAX_COMPUTED_BRANCHES: u8 = 24;
 const BUCKETS: usize = 128;
@@ -32,6 +33,8 @@ pub struct Shape {
     computed_branches: u8,
     /// The id of the child that was last asked for, or 0.
     usual_child: u32,
+    /// The hash of the last computed key that made a table of this shape a dictionary.
+    refused: u32,
     /// For each hash, one more than the place of its key; 0 if there is none.
     buckets: [u8; BUCKETS],
     pub keys: [Option<Str>; MAX_KEYS],
@@ -81,6 +84,7 @@ impl Shape {
             is_computed,
             computed_branches: 0,
             usual_child: 0,
+            refused: 0,
             ..*self
         };
         child.keys[usize::from(self.len)] = Some(key);
@@ -104,6 +108,7 @@ impl Shapes {
             is_computed: false,
             computed_branches: 0,
             usual_child: 0,
+            refused: 0,
             buckets: [0; BUCKETS],
             keys: [None; MAX_KEYS],
         };
@@ -177,8 +182,12 @@ impl Heap {
         }
         let id = self.shapes.all.len();
         let len = usize::from(parent.len);
+        let mut is_new = || {
+            let shape = self.shapes.get_mut(parent.id);
+            shape.is_none_or(|shape| std::mem::replace(&mut shape.refused, key.hash) != key.hash)
+        };
         let is_data = is_computed
-            && (len >= MAX_COMPUTED_KEYS
+            && (len >= MAX_COMPUTED_KEYS && is_new()
                 || parent.computed_branches >= MAX_COMPUTED_BRANCHES
                 || self.shapes.computed >= MAX_COMPUTED_SHAPES);
         if is_data || len == MAX_KEYS || id == MAX_SHAPES {

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cell, Gc, Heap, Object, Str, Table, Value, flag};
+use super::{Cell, Closure, Gc, Heap, Object, Str, Table, Value, flag};
 
-/// Stands for the key in a watch on a metatable or a cell.
+/// Stands for the key in a watch on a metatable, a cell or a closure.
 const WHOLE: usize = 0;
 
 /// True until something that a piece of compiled code assumed has changed.
@@ -66,7 +66,12 @@ impl Heap {
         self.watch(cell.object(), WHOLE, validity).then(|| cell.get())
     }
 
-    /// Assumes what only the debug library changes: types' metatables, and closures' cells.
+    /// Says whether a closure may be taken to keep its cells.
+    pub fn assume_cells(&mut self, closure: Gc<Closure>, validity: &Validity) -> bool {
+        self.watch(closure.object(), WHOLE, validity)
+    }
+
+    /// Assumes what only the debug library changes: types' metatables.
     pub fn assume_no_debugging(&mut self, validity: &Validity) {
         add_dependent(&mut self.watches.everything, validity);
     }
@@ -92,8 +97,12 @@ impl Heap {
         }
     }
 
-    pub(super) fn fire_metatable_watch(&mut self, object: Object) {
-        self.fire_watch(object, WHOLE);
+    /// For a table's new metatable, or a closure's new cell.
+    #[inline]
+    pub(super) fn fire_whole_watch(&mut self, object: Object) {
+        if object.has(flag::WATCHED) {
+            self.fire_watch(object, WHOLE);
+        }
     }
 
     #[cold]

@@ -19,7 +19,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::new("getlocal", variables::getlocal).needs_frames(),
     Builtin::new("getregistry", |call| call.ret(call.registry)),
     Builtin::new("getmetatable", |call| call.ret(call.heap.metatable_of(call.any(1)?))),
-    Builtin::new("getupvalue", variables::getupvalue).needs_frames(),
+    Builtin::new("getupvalue", variables::getupvalue),
     Builtin::new("upvaluejoin", variables::upvaluejoin).needs_frames(),
     Builtin::new("upvalueid", variables::upvalueid),
     Builtin::new("setuservalue", variables::setuservalue),

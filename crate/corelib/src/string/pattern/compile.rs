@@ -89,6 +89,9 @@ pub struct Program {
     pub captures: Vec<CaptureKind>,
     /// The bytes at which no match starts.
     pub lead: Class,
+    /// The bytes of a repetition that the pattern starts with. A match that has failed from the
+    /// start of a run of them has tried every way in which one from inside it could go on.
+    pub opening_run: Class,
     pub max_choices: usize,
     /// What is wrong, if the last item says that something is.
     pub mistake: Mistake,
@@ -136,6 +139,7 @@ impl Program {
             text: Vec::new(),
             captures: Vec::new(),
             lead: ByteSet::EMPTY.into(),
+            opening_run: ByteSet::EMPTY.into(),
             max_choices: 0,
             mistake: Mistake::TOO_COMPLEX,
             is_one_class: false,
@@ -150,6 +154,7 @@ impl Program {
         // A match that might be too deep must take every step that real Lua takes.
         if program.max_choices < MAX_DEPTH {
             program.look_ahead();
+            program.find_opening_run();
             program.merge_marks();
             program.is_one_class = parsed.is_ok()
                 && program.captures.is_empty()
@@ -268,6 +273,15 @@ impl Program {
             };
         }
         self.lead = viable.complement().into();
+    }
+
+    fn find_opening_run(&mut self) {
+        let first = self.items.iter().find(|item| !matches!(item.kind, Kind::Mark));
+        if let Some(Item { kind: Kind::Longest { .. } | Kind::Shortest, set, .. }) = first
+            && !self.items.iter().any(|item| matches!(item.kind, Kind::BackReference(_)))
+        {
+            self.opening_run = *set;
+        }
     }
 
     /// Leaves each mark to the item that follows it, where that has none of its own.

@@ -246,7 +246,13 @@ impl Matcher {
                     None if self.is_anchored || self.marks[0] >= subject.len() => {
                         break Progress::Failed;
                     }
-                    None => (SEEKING, self.marks[0] + 1),
+                    // An empty match there was given up with other ways untried.
+                    None if self.marks[0] == self.previous_end => (SEEKING, self.marks[0] + 1),
+                    None => {
+                        let run = self.program.opening_run.span(window(subject, self.marks[0]));
+                        work += run;
+                        (SEEKING, self.marks[0] + run.max(1))
+                    }
                 },
             };
         };
