@@ -85,7 +85,7 @@ unsafe impl dlmalloc::Allocator for Pages {
 const GRAIN: usize = 8;
 const HEADER: usize = 4;
 const CLASSES: usize = 128;
-const MAX_SPARE_GRAINS: usize = 1 << 15;
+const MAX_SPARE_GRAINS: usize = 1 << 18;
 /// Spare blocks may split the room that a block this large needs, so they are merged first.
 const LARGE: usize = 1 << 17;
 

@@ -36,6 +36,8 @@ pub struct Code {
     pub parameters: u8,
     pub is_vararg: bool,
     pub entry: Option<CompiledFn>,
+    /// The compiled code that the tier has given for loops, by their heads, until one is invalid.
+    pub(super) loop_entries: Vec<(*mut Op, CompiledFn)>,
     /// How well entering its compiled code has paid of late, in fuel.
     pub(super) credit: i32,
     pub prototype: Rc<Prototype>,
@@ -287,6 +289,7 @@ impl Vm {
             parameters: prototype.parameters,
             is_vararg: prototype.is_vararg,
             entry: None,
+            loop_entries: Vec::new(),
             credit: 0,
             source,
             text,

@@ -156,8 +156,9 @@ impl Vm {
         let mut code = self.running_code();
         if exit.validity.get() {
             self.tier.next = Next::Unwind;
-        } else if exit.frames[0].pc == 0 {
-            code.entry = None;
+        } else {
+            code.loop_entries.clear();
+            code.entry.take_if(|_| exit.frames[0].pc == 0);
         }
         if end > self.cursor.stack_end {
             self.cursor.top = self.frame().base;

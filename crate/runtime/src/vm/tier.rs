@@ -32,6 +32,7 @@ const REST: i32 = 50_000;
 pub trait Tier: std::any::Any {
     /// Compiled code to go on with from the top frame's next instruction, which has become hot.
     /// `back_edge` is the op that jumped there, if any. The tier sets its heat, or the function's.
+    /// It frees code only here, and only that of the place that it is asked about.
     fn code_for(
         &mut self,
         vm: &mut Vm,
@@ -147,20 +148,30 @@ impl Vm {
 
     /// The top frame is at the head of a hot loop, or at the start of a hot function.
     pub(super) fn ask_tier(&mut self, mut back_edge: Option<&mut Op>) -> Next {
-        let mut code = self.running_code();
+        let code = self.running_code();
         if self.is_observed {
             return Next::Lua;
         }
         if self.tier.is_running() {
             return Next::Unwind;
         }
+        let head = self.frame().pc;
+        let known = code.loop_entries.iter().find(|it| it.0 == head && back_edge.is_some());
+        let entry = known.map(|it| it.1).or_else(|| self.new_entry(code, back_edge.as_deref_mut()));
+        entry.map_or(Next::Lua, |entry| self.run_on_trial(code, entry, back_edge))
+    }
+
+    #[inline(never)]
+    fn new_entry(&mut self, mut code: CodeRef, back_edge: Option<&mut Op>) -> Option<CompiledFn> {
         let Some(mut tier) = self.tier.tier.take() else {
             code.heat = i32::MAX;
-            return Next::Lua;
+            return None;
         };
-        let entry = tier.code_for(self, code, back_edge.as_deref_mut());
+        let head = back_edge.as_ref().map(|_| self.frame().pc);
+        let entry = tier.code_for(self, code, back_edge);
         self.tier.tier = Some(tier);
-        entry.map_or(Next::Lua, |entry| self.run_on_trial(code, entry, back_edge))
+        code.loop_entries.extend(head.zip(entry));
+        entry
     }
 
     /// Enters compiled code, and gives it a rest if it keeps leaving before it has paid its way.
