@@ -77,8 +77,10 @@ const [lunette, wasmoon] = [await engines.lunette(), await engines.wasmoon()];
 const rows = [];
 for (const body of bodies) {
   // About 20 ms on wasmoon.
-  const trial = body.includes("8000_lines") ? 3 : 5000;
-  const turns = Math.ceil((20 * trial) / (await time(wasmoon, body, trial)));
+  let turns = 1;
+  const idle = await time(wasmoon, body, 0);
+  for (let ms = 0; ms < 2; ms = (await time(wasmoon, body, turns)) - idle) turns *= 4;
+  turns = Math.ceil((20 * turns) / ((await time(wasmoon, body, turns)) - idle));
   const ratio = (await time(wasmoon, body, turns)) / (await time(lunette, body, turns));
   rows.push({ body, ratio });
 }

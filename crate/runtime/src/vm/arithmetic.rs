@@ -116,6 +116,7 @@ impl Vm {
     }
 
     /// `event` is `Eq`, `Lt` or `Le`.
+    #[inline(always)]
     pub(super) fn comparison(
         &mut self,
         event: Event,
@@ -150,6 +151,16 @@ impl Vm {
             true => [b"attempt to compare two ", left, b" values"].concat(),
             false => [b"attempt to compare ", left, b" with ", right].concat(),
         }))
+    }
+
+    #[inline(never)]
+    pub(super) fn comparison_for_task(
+        &mut self,
+        event: Event,
+        left: Value,
+        right: Value,
+    ) -> Result<Comparison> {
+        self.comparison(event, left, right)
     }
 
     /// Whether `==` asks `__eq` about two values that are not the same.

@@ -73,6 +73,35 @@ impl Vm {
     /// which is a byte offset from the caller's base.
     #[inline(never)]
     pub fn call(&mut self, count: usize, results: Option<usize>, link: Link) -> Next {
+        let origin = self.cursor.top.wrapping_sub(count + 1);
+        // SAFETY: the caller put the function there.
+        let code = unsafe { *origin }.as_closure().map(|closure| closure.code());
+        let Some(mut code) = code.filter(|&code| self.is_ready_to_interpret(code)) else {
+            return self.call_anything(count, results, link);
+        };
+        self.heap.fuel.left -= code.cost;
+        code.heat -= 1;
+        // SAFETY: its registers fit.
+        let (base, shift) = unsafe { lay_out_arguments(code, origin, count) };
+        let results = results.map_or(origin, |offset| self.frame().base.wrapping_byte_add(offset));
+        self.push_frame(Frame { link, count: shift, results, base, pc: code.start });
+        if self.is_nested_too_far() { Next::Unwind } else { Next::Lua }
+    }
+
+    /// Whether a call of this code, with its arguments on top, needs nothing but a frame.
+    #[inline(always)]
+    fn is_ready_to_interpret(&self, code: CodeRef) -> bool {
+        let end = self.cursor.top.wrapping_add(usize::from(code.parameters) + 1);
+        code.heat > 0
+            && self.heap.fuel.left >= code.cost
+            && end.wrapping_byte_add(code.frame_size) <= self.cursor.stack_end
+            && self.cursor.frame.wrapping_add(1) < self.cursor.frames_end
+            && !self.is_nested_deeply()
+            && !self.is_observed
+    }
+
+    #[inline(never)]
+    fn call_anything(&mut self, count: usize, results: Option<usize>, link: Link) -> Next {
         self.try_call(count, results, link).unwrap_or_else(|error| self.fail(error))
     }
 
@@ -305,6 +334,7 @@ impl Vm {
     }
 
     /// Calls a metamethod for the running instruction, above the registers.
+    #[inline(always)]
     pub(super) fn call_handler(
         &mut self,
         handler: Value,

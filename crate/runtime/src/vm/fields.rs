@@ -193,7 +193,7 @@ impl Vm {
         let own = match key.as_name() {
             Some(name) => table.get_name(name),
             None if self.heap.fuel.spend_on_key(key).is_err() => return false,
-            None => table.get(key),
+            None => table.place_of(key).copied().unwrap_or(Value::NIL),
         };
         if !own.is_nil() || table.metatable.is_none() {
             *result = own;

@@ -631,7 +631,11 @@ impl Vm {
                     set!(op.a => allocated!(closure));
                 }
 
-                Opcode::Vararg => trying!(self.spread_varargs().map(|()| Next::Lua)),
+                Opcode::Vararg => {
+                    if !self.spread_few_varargs(at!(op.a), op.b as u8) {
+                        trying!(self.spread_varargs().map(|()| Next::Lua))
+                    }
+                }
                 Opcode::VarargUnpack => {
                     trying!(self.spread_vararg_table(get!(op.c)).map(|()| Next::Lua))
                 }

@@ -123,12 +123,12 @@ impl Vm {
     }
 
     /// The handler that an operation goes on with, as `Heap::metamethod` finds it.
-    #[inline]
+    #[inline(never)]
     pub fn ask(&mut self, object: Value, event: Event) -> Value {
         self.ask_about(Question::new(event, object, Value::NIL, 0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ask_about(&mut self, question: Question) -> Value {
         let handler = self.heap.metamethod(question.object, question.event);
         self.observe(|| Sight::Asked(question, handler));

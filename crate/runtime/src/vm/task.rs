@@ -184,7 +184,7 @@ impl Call {
 
     /// `left < right`, `left <= right` or `left == right`, by `event`, with metamethods.
     pub async fn compare(mut self, event: Event, left: Value, right: Value) -> Result<bool> {
-        match self.comparison(event, left, right)? {
+        match self.comparison_for_task(event, left, right)? {
             Comparison::Known(result) => Ok(result),
             Comparison::Handler { handler, is_flipped: false } => {
                 Ok(self.call(handler, [left, right]).await?.is_truthy())

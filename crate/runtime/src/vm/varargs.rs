@@ -1,9 +1,12 @@
 //! `...`, by itself and under a name.
 
-use super::{Error, Result, Vm};
+use super::{Error, Result, Vm, adjust};
 use crate::bytecode::OPEN;
 use crate::heap::{Allocated, Table, Value};
 use crate::number::Number;
+
+/// So many cost no fuel.
+const FEW: usize = 8;
 
 impl Vm {
     /// Fills the running instruction's window with `count` values, or as many as it wants.
@@ -18,6 +21,21 @@ impl Vm {
         }
         self.heap.fuel.spend(wanted / 4);
         Ok(())
+    }
+
+    /// Says whether there was room for a few, which is all that the usual `...` needs.
+    #[inline(never)]
+    #[allow(unsafe_code)]
+    pub(super) fn spread_few_varargs(&mut self, target: *mut Value, wanted: u8) -> bool {
+        let varargs = self.frame().varargs();
+        let count = if wanted == OPEN { varargs.len() } else { wanted.into() };
+        let fits = count <= FEW && target.wrapping_add(count) <= self.cursor.stack_end;
+        if fits {
+            // SAFETY: the registers lie above the varargs.
+            unsafe { adjust(varargs.as_ptr(), varargs.len(), target, count) };
+            self.cursor.top = target.wrapping_add(count);
+        }
+        fits
     }
 
     #[inline(never)]
