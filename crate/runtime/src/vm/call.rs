@@ -328,7 +328,7 @@ impl Vm {
     }
 
     /// Makes a call for the native of the top frame, which goes on with its continuation.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn call_for_native(&mut self, count: usize, wanted: u8) -> Next {
         self.call(count, None, Link::new(wanted, After::Continue))
     }

@@ -104,7 +104,7 @@ impl Vm {
     /// driver. Otherwise sets `Vm::next`.
     #[inline(never)]
     fn results_for_native(&mut self, next: Next, thread: ThreadRef, depth: usize) -> Option<usize> {
-        self.next = self.interpret_nested(next, self.tier.room - NATIVE_ROOM);
+        self.next = self.interpret_callback(next);
         let has_returned = self.next == Next::Continue && self.is_at(thread, depth);
         self.resumed.ok().filter(|_| has_returned)
     }

@@ -1,11 +1,11 @@
-//! Interpreting a callee while its compiled callers wait on the native stack.
+//! Interpreting a callee while its callers, compiled or native, wait on the native stack.
 //!
 //! The callee's frames are complete and theirs are not, so whatever needs the driver still makes
 //! them all unwind. But a call of a cold function, or a guard that fails in a callee, does not.
 #![allow(unsafe_code)]
 
 use super::tier::CROSSING_COST;
-use super::{After, Frame, Next, ThreadRef, UNWOUND, Vm};
+use super::{After, Frame, NATIVE_ROOM, Next, ThreadRef, UNWOUND, Vm};
 use crate::heap::Value;
 
 /// What the interpreter takes of the room: for its own use of the native stack, and for the
@@ -19,14 +19,30 @@ impl Vm {
         if next != Next::Lua || !self.tier.is_running() {
             return next;
         }
+        let spent = self.heap.fuel.spent();
+        let next = self.interpret_within(room);
+        self.tier.compiled_work -=
+            (self.heap.fuel.spent() - spent) as i64 + i64::from(2 * CROSSING_COST);
+        next
+    }
+
+    /// The same for a native's callee, whether or not compiled code is waiting too.
+    #[inline(always)]
+    pub(super) fn interpret_callback(&mut self, next: Next) -> Next {
+        if next != Next::Lua || self.tier.is_running() || self.is_observed {
+            return self.interpret_nested(next, self.tier.room - NATIVE_ROOM);
+        }
+        let room = self.begin_native_stack();
+        self.interpret_within(room - NATIVE_ROOM)
+    }
+
+    #[inline(always)]
+    fn interpret_within(&mut self, room: i32) -> Next {
         if room < 3 * INTERPRETER_ROOM || self.must_unwind() {
             return Next::Unwind;
         }
         let outer_room = std::mem::replace(&mut self.tier.room, room - INTERPRETER_ROOM);
-        let spent = self.heap.fuel.spent();
         let next = self.interpret::<false>();
-        self.tier.compiled_work -=
-            (self.heap.fuel.spent() - spent) as i64 + i64::from(2 * CROSSING_COST);
         self.tier.room = outer_room;
         next
     }

@@ -46,7 +46,7 @@ pub struct TierState {
     is_enabled: bool,
     /// The calls, or turns of a loop, after which the tier is first asked.
     pub first_heat: i32,
-    /// While compiled code is calling the runtime, the frames that are left for it; otherwise -1.
+    /// While compiled code or a native waits for a call, the frames that are left; otherwise -1.
     pub(super) room: i32,
     /// The thread in which compiled code was entered, its nesting then, and how far its stack and
     /// its frames have moved since.
@@ -207,13 +207,19 @@ impl Vm {
             Some(self.tier.room).filter(|_| !self.must_unwind())?
         } else {
             self.reserve_frames(MIN_ROOM).ok().filter(|()| !self.is_observed)?;
-            (self.tier.thread, self.tier.nesting) = (Some(self.thread), self.cursor.nesting);
-            (self.tier.moved, self.tier.frames_moved, self.heap.has_invalidated) = (0, 0, false);
-            // Any frame may be a metamethod's, which is counted only when it unwinds.
-            self.nesting_left().min(MAX_ROOM)
+            self.begin_native_stack()
         };
         let free = self.cursor.frames_end as usize - self.cursor.frame as usize;
         Some(most.min((free / size_of::<Frame>()) as i32 - 1))
+    }
+
+    /// Notes where things stand as the first Lua code goes on the native stack, and gives its room.
+    #[inline(always)]
+    pub(super) fn begin_native_stack(&mut self) -> i32 {
+        (self.tier.thread, self.tier.nesting) = (Some(self.thread), self.cursor.nesting);
+        (self.tier.moved, self.tier.frames_moved, self.heap.has_invalidated) = (0, 0, false);
+        // Any frame may be a metamethod's, which is counted only when it unwinds.
+        self.nesting_left().min(MAX_ROOM)
     }
 
     /// Runs the top frame in compiled code. Gives a count or [`UNWOUND`].
