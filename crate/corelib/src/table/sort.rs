@@ -36,6 +36,23 @@ pub fn sort(call: Call) -> Outcome {
     })
 }
 
+/// Polling a future costs more than all the rest of a raw load or store, so these try without one.
+macro_rules! load {
+    ($sorter:ident, $index:expr, $slot:expr) => {
+        if !$sorter.load_raw($index, $slot) {
+            $sorter.load($index, $slot).await?;
+        }
+    };
+}
+
+macro_rules! store {
+    ($sorter:ident, $stores:expr) => {
+        if !$sorter.store_both_raw($stores) {
+            $sorter.store($stores).await?;
+        }
+    };
+}
+
 #[derive(Clone, Copy)]
 struct Sorter {
     call: Call,
@@ -103,9 +120,14 @@ impl Sorter {
         true
     }
 
+    fn store_both_raw(&self, [first, second]: [(i64, usize); 2]) -> bool {
+        self.raw_item(second.0).is_some()
+            && self.store_raw(first.0, first.1)
+            && self.store_raw(second.0, second.1)
+    }
+
     async fn store(&self, stores: [(i64, usize); 2]) -> Result<()> {
-        let done = stores.iter().take_while(|&&(index, slot)| self.store_raw(index, slot)).count();
-        for &(index, slot) in &stores[done..] {
+        for (index, slot) in stores {
             if !self.store_raw(index, slot) {
                 self.call.set(self.list, index.into(), self.call.slot(slot)).await?;
             }
@@ -135,13 +157,18 @@ impl Sorter {
     /// Swaps the item in `LEFT`, which is from `held`, with that at `other` if they are not in the
     /// wanted order. Says whether it did.
     async fn order(&self, held: i64, other: i64, held_goes_first: bool) -> Result<bool> {
-        if !self.load_raw(other, RIGHT) {
-            self.load(other, RIGHT).await?;
-        }
+        load!(self, other, RIGHT);
         let (early, late) = if held_goes_first { (LEFT, RIGHT) } else { (RIGHT, LEFT) };
-        let is_swapped = self.precedes(late, early).await?;
+        let call = self.call;
+        let is_swapped = match self.comparator.is_nil() {
+            true => self.precedes(late, early).await?,
+            false => match call.begin_test(self.comparator, call.slot(late), call.slot(early)) {
+                Some(answer) => answer,
+                None => self.answer().await,
+            },
+        };
         if is_swapped {
-            self.store([(held, RIGHT), (other, LEFT)]).await?;
+            store!(self, [(held, RIGHT), (other, LEFT)]);
         }
         Ok(is_swapped)
     }
@@ -152,7 +179,7 @@ impl Sorter {
         let mut next = Some((1, len, len.ilog2()));
         while let Some((low, high, patience)) = next.take().or_else(|| pending.pop()) {
             let span = high - low;
-            if span < 1 || self.sort_unobserved(low, high) {
+            if span < 1 || (self.comparator.is_nil() && self.sort_unobserved(low, high)) {
                 self.call.breathe().await;
                 continue;
             }
@@ -160,7 +187,7 @@ impl Sorter {
                 self.heapsort(low, high).await?;
                 continue;
             }
-            self.load(low, LEFT).await?;
+            load!(self, low, LEFT);
             self.order(low, high, true).await?;
             if span == 1 {
                 continue;
@@ -169,7 +196,7 @@ impl Sorter {
             if span > SMALL && patience < len.ilog2() {
                 middle += (high * 0x9e37_79b1 + low) % (span / 2) - span / 4;
             }
-            self.load(middle, LEFT).await?;
+            load!(self, middle, LEFT);
             if !self.order(middle, low, false).await? {
                 self.order(middle, high, true).await?;
             }
@@ -191,16 +218,14 @@ impl Sorter {
     /// Gives the place where the pivot ends up. The items at both ends are already on their sides.
     async fn partition(&self, low: i64, middle: i64, high: i64) -> Result<i64> {
         let mut call = self.call;
-        self.load(middle, PIVOT).await?;
-        self.load(high - 1, LEFT).await?;
-        self.store([(middle, LEFT), (high - 1, PIVOT)]).await?;
+        load!(self, middle, PIVOT);
+        load!(self, high - 1, LEFT);
+        store!(self, [(middle, LEFT), (high - 1, PIVOT)]);
         let (mut left, mut right, mut is_rising) = (low, high - 1, true);
         loop {
             let (index, slot) = if is_rising { (left + 1, LEFT) } else { (right - 1, RIGHT) };
             *(if is_rising { &mut left } else { &mut right }) = index;
-            if !self.load_raw(index, slot) {
-                self.load(index, slot).await?;
-            }
+            load!(self, index, slot);
             let (first, second) = if is_rising { (LEFT, PIVOT) } else { (PIVOT, RIGHT) };
             let (a, b) = (call.slot(first), call.slot(second));
             let is_in_place = if !self.comparator.is_nil() {
@@ -223,13 +248,10 @@ impl Sorter {
             }
             is_rising = !is_rising;
             if is_rising && right < left {
-                self.store([(high - 1, LEFT), (left, PIVOT)]).await?;
+                store!(self, [(high - 1, LEFT), (left, PIVOT)]);
                 return Ok(left);
-            } else if is_rising && self.raw_item(left).and(self.raw_item(right)).is_some() {
-                self.store_raw(left, RIGHT);
-                self.store_raw(right, LEFT);
             } else if is_rising {
-                self.store([(left, RIGHT), (right, LEFT)]).await?;
+                store!(self, [(left, RIGHT), (right, LEFT)]);
             }
         }
     }
