@@ -1,7 +1,7 @@
 //! Raising an error: its message, its handler, and the frames that it removes.
 
 use super::error::Fault;
-use super::frame_flag::{COUNTED, HANDLED, NATIVE, PROTECTED};
+use super::frame_flag::{COUNTED, HANDLED, HIDDEN, NATIVE, PROTECTED};
 use super::{After, Call, Error, Frame, MAX_STACK, Next, Outcome, Protection, Sight, Status, Vm};
 use crate::Version;
 use crate::heap::{Collection, Tag, Value, deadline};
@@ -66,14 +66,19 @@ impl Vm {
 
     /// Takes back the extra room of an overflow, unless its handler is still running.
     fn end_overflow(&mut self) {
-        let is_deep =
-            self.thread.index_of(self.cursor.top) + 256 > MAX_STACK || self.is_nested_deeply();
-        if self.thread.is_overflowing && !is_deep {
+        self.save_cursor();
+        if self.thread.is_overflowing && !self.is_handling_overflow() {
             self.thread.is_overflowing = false;
-            self.save_cursor();
             self.thread.refresh_limits();
             self.cursor = self.thread.cursor;
         }
+    }
+
+    /// A `pcall` may be right at a limit too, but a handler is past it or has a hidden frame near it.
+    fn is_handling_overflow(&self) -> bool {
+        let is_near = |frame: &&Frame| self.thread.index_of(frame.base) + 256 > MAX_STACK;
+        let mut near = self.thread.frames().iter().rev().take_while(is_near);
+        self.nesting_left() < 0 || near.any(|frame| frame.has(HIDDEN))
     }
 
     /// Garbage may be all that stood in the way, so the operation gets one more try.
