@@ -241,7 +241,8 @@ impl Vm {
             Ok(_) if !was_closing => self.leave_thread(State::Finished, result),
             _ => {
                 self.empty_thread();
-                self.leave_thread(State::Finished, result.and(Ok(0)))
+                let error = result.err().filter(|_| self.thread.closes_itself);
+                self.leave_thread(error.map_or(State::Finished, State::Failed), result.and(Ok(0)))
             }
         }
     }
@@ -311,8 +312,9 @@ impl Call {
     /// `continuation` gets the error that it had, or that closing it raised.
     pub fn close_then(self, thread: ThreadRef, continuation: Continuation) -> Outcome {
         self.suspend(continuation, |vm| {
-            let state =
-                if thread == vm.thread { Ok(State::Active) } else { vm.enter_child(thread, 0) };
+            let is_own = thread == vm.thread;
+            let state = if is_own { Ok(State::Active) } else { vm.enter_child(thread, 0) };
+            vm.thread.closes_itself = is_own;
             vm.resumed = if let Ok(State::Failed(error)) = state { Err(error) } else { Ok(0) };
             Next::Close
         })

@@ -53,6 +53,8 @@ pub struct Thread {
     /// An overflow is being handled, so its limit is a little higher.
     pub(super) is_overflowing: bool,
     pub(super) is_closing: bool,
+    /// If so, an error in closing is the one that it died of, and a later `close` reports it.
+    pub(super) closes_itself: bool,
     /// What the host gave while the thread was waiting for it. An error is on the stack too.
     pub(super) answer: Resumed,
 }
@@ -128,6 +130,7 @@ impl Thread {
             is_main,
             is_overflowing: false,
             is_closing: false,
+            closes_itself: false,
             answer: Ok(0),
         };
         heap.boxed(Tag::Thread, thread)
