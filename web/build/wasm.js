@@ -44,7 +44,17 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
     const memory = ["--low-memory-unused", "--skip-pass=memory-packing"];
     const finish = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
     writeFileSync(wasm, namedByPlace(readFileSync(wasm)));
-    run(process.execPath, [wasmOpt, ...inlining, ...memory, "-Os", "-Os", ...finish, wasm, "-o", wasm]);
+    run(process.execPath, [
+      wasmOpt,
+      ...inlining,
+      ...memory,
+      "-Os",
+      "-Os",
+      ...finish,
+      wasm,
+      "-o",
+      wasm,
+    ]);
   }
   writeFileSync(stampFile, stamp);
 }
