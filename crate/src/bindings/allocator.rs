@@ -39,6 +39,14 @@ pub fn fingerprint(start: usize, size: usize) -> u64 {
     [a, b, c, d, sum].into_iter().fold(0, mix)
 }
 
+/// Says whether the memory has this many pages now. Engines collect their own garbage when a large
+/// memory grows, so it grows by a share of its size if it can.
+fn grow_to(pages: usize) -> bool {
+    let (missing, ahead) = (pages.saturating_sub(memory_size(0)), pages / 16);
+    let grow = |count: usize| memory_grow(0, count) != usize::MAX;
+    missing == 0 || grow(missing.max(ahead)) || grow(missing)
+}
+
 struct Pages;
 
 // SAFETY: each page is handed out once in any one history of the memory.
@@ -47,9 +55,7 @@ unsafe impl dlmalloc::Allocator for Pages {
         let first = Some(PAGES.load(Relaxed)).filter(|&pages| pages > 0).unwrap_or(memory_size(0));
         let end = first + size.div_ceil(PAGE);
         // The very last page would end at an address that wraps round.
-        if end >= PAGE
-            || (end > memory_size(0) && memory_grow(0, end - memory_size(0)) == usize::MAX)
-        {
+        if end >= PAGE || !grow_to(end) {
             return (null_mut(), 0, 0);
         }
         PAGES.store(end, Relaxed);

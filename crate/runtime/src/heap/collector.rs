@@ -81,6 +81,12 @@ pub(super) struct Collector {
     minors: usize,
 }
 
+impl Collector {
+    pub fn is_in_major(&self) -> bool {
+        self.is_marking || self.is_sweeping_strings
+    }
+}
+
 impl Heap {
     pub fn wants_collection(&self) -> bool {
         self.space.bytes > self.space.threshold
@@ -100,7 +106,7 @@ impl Heap {
         let collector = &self.collector;
         let interval = if self.pace.stress {
             0
-        } else if collector.is_marking || collector.is_sweeping_strings {
+        } else if collector.is_in_major() {
             STEP_WORK / 8
         } else {
             // Deep stacks are traversed each time, so they must be paid for by more allocation.
@@ -121,7 +127,7 @@ impl Heap {
         let is_tight = self.space.bytes > self.space.limit / 4 * 3;
         let is_full = collection == Collection::Full;
         let starts_major = collection == Collection::Step
-            && !(self.collector.is_marking || self.collector.is_sweeping_strings)
+            && !self.collector.is_in_major()
             && (self.is_major_due()
                 || (is_tight && self.collector.survivors > self.space.limit / 2));
         let asked = if let Collection::Major { work } = collection { Some(work) } else { None };

@@ -23,6 +23,7 @@ struct Shard {
     entries: Vec<Entry>,
     /// How many more it may take before it grows.
     room: usize,
+    number: usize,
 }
 
 pub struct Interner {
@@ -35,19 +36,20 @@ pub struct Interner {
     swept: usize,
 }
 
-fn max_count(capacity: usize) -> usize {
-    match capacity {
-        ..=256 => capacity / 4,
-        257..4096 => capacity / 2,
-        _ => capacity / 4 * 3,
-    }
-}
-
 fn is_dead(entry: Entry) -> bool {
     entry.string.is_some_and(|string| !Space::is_marked(string.address(), false))
 }
 
 impl Shard {
+    /// It differs between large shards, so that they do not all grow at about the same time.
+    fn max_count(&self, capacity: usize) -> usize {
+        match capacity {
+            ..=256 => capacity / 4,
+            257..4096 => capacity / 2,
+            _ => capacity / 4 * 3 - capacity / 2048 * self.number,
+        }
+    }
+
     /// The place of the first entry from `hash` on that is empty or matches.
     #[inline(always)]
     fn probe(&self, hash: u32, matches: impl Fn(Str) -> bool) -> (usize, Option<Str>) {
@@ -80,7 +82,7 @@ impl Shard {
     }
 
     fn count(&self) -> usize {
-        max_count(self.entries.len()) - self.room
+        self.max_count(self.entries.len()) - self.room
     }
 
     #[inline(never)]
@@ -88,7 +90,7 @@ impl Shard {
         let mut entries = Vec::new();
         entries.try_reserve_exact(capacity).map_err(|_| OutOfMemory)?;
         entries.resize(capacity, Entry::default());
-        self.room = max_count(capacity) - self.count();
+        self.room = self.max_count(capacity) - self.count();
         for entry in std::mem::replace(&mut self.entries, entries) {
             if entry.string.is_some() {
                 let (index, _) = self.probe(entry.hash, |_| false);
@@ -101,9 +103,11 @@ impl Shard {
 
 impl Interner {
     pub fn new() -> Self {
-        let empty = |_| Shard {
-            entries: vec![Entry::default(); MIN_CAPACITY],
-            room: max_count(MIN_CAPACITY),
+        let empty = |number| {
+            let mut shard =
+                Shard { entries: vec![Entry::default(); MIN_CAPACITY], room: 0, number };
+            shard.room = shard.max_count(MIN_CAPACITY);
+            shard
         };
         Self { shards: std::array::from_fn(empty), credit: 0, young: Vec::new(), swept: 0 }
     }
@@ -171,7 +175,10 @@ impl Heap {
         shard.entries[gap] = entry;
         shard.room -= 1;
         self.strings.credit -= 1;
-        self.strings.young.push(entry);
+        // A major collection looks at them all, or keeps those that come while it sweeps.
+        if !self.collector.is_in_major() {
+            self.strings.young.push(entry);
+        }
         Ok(string)
     }
 
