@@ -3,7 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { EXERCISE, solvedExercise } from "../../web/playground/lessons/parse.ts";
+import { EXERCISE } from "../../web/playground/lessons/exercise-file.ts";
+import { solvedExercise } from "../../web/playground/lessons/parse.ts";
 import { realLua } from "../support/command.js";
 import { lessons, promisedOutput } from "../support/lessons.js";
 
