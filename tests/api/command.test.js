@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -57,4 +57,9 @@ test("a prompt is shown before input is read", async () => {
 test("it ends quietly when its reader has gone", async () => {
   const ran = await whenItPrints("while true do print 'y' end", (child) => child.stdout.destroy());
   expect(ran).toEqual({ ending: 141, stderr: "" });
+});
+
+test("it runs where the stack is smaller than the usual check of it", () => {
+  const args = ["--stack-size=200", script, "-e", "print(1)"];
+  expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toBe("1\n");
 });

@@ -211,7 +211,7 @@ test.each([
 
 test("a host that runs out of stack gets the engine's error, and keeps its state", async () => {
   const lua = await open({ files: { a: "text" } });
-  const nested = `return ${"{".repeat(150)}${"}".repeat(150)}`;
+  const nested = `return {${"type(".repeat(190)}1${")".repeat(190)}}`;
   const add = lua.load("return ... + 1");
   const uses = [
     () => add(1),

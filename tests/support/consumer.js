@@ -21,7 +21,7 @@ const program = `async function main({ createLua }, options) {
     local square, total = require("shapes").square, 0
     for n = 1, 1000000 do total = total + square(n % 10) end
     return later("total ") .. total\`);
-  const nested = "return #" + "{".repeat(150) + "}".repeat(150);
+  const nested = "return " + "type(".repeat(190) + "1" + ")".repeat(190);
   const fromTheEndOfTheStack = () => {
     try {
       return fromTheEndOfTheStack();

@@ -3,31 +3,47 @@
 
 /** Each frame has room for a call with this many results of 16 bytes, which is never made. */
 const RESULTS = 1000;
-/** With the first, these take 96 kB: more than the deepest nesting in the parser or compiled code. */
-const MORE_FRAMES = 5;
+/** With the first, these take 176 kB. The deepest nesting, the parser's, takes up to 155. */
+const MORE_FRAMES = 10;
 
-/** Two bytes of LEB128. */
-const size = (number: number) => [(number & 0x7f) | 0x80, number >> 7];
-const sized = (bytes: number[]) => [...size(bytes.length), ...bytes];
-/** With so many `nop`s that no engine inlines the function, which would do away with the frames. */
-const body = (code: number[]) => sized([0, ...code, ...new Array(1200).fill(1), 11]);
+// Spreading these long lists would add milliseconds to every start.
+const join = (...parts: (number | number[])[]): number[] => ([] as number[]).concat(...parts);
+const repeat = (byte: number, count: number): number[] => new Array(count).fill(byte);
+/** After their size, in two bytes of LEB128. */
+function sized(...parts: (number | number[])[]): number[] {
+  const bytes = join(...parts);
+  return join((bytes.length & 0x7f) | 0x80, bytes.length >> 7, bytes);
+}
 
 /**
- * (func $probe (export "p") (param $n i32)
+ * Firefox's first tier sets no room aside for a call before making it, so there a frame is filled
+ * with copies of a local, which optimising tiers drop. Both functions are too long to be inlined,
+ * which would do away with the frames.
+ *
+ * (func $probe (export "p") (param $n i32) (local v128 v128 ...)
  *   (br_if 0 (i32.eqz (local.get $n)))
  *   (if (i32.lt_s (local.get $n) (i32.const 0)) (then (call $wide) unreachable))
- *   (call $probe (i32.sub (local.get $n) (i32.const 1))))
- * (func $wide (result v128 v128 ...) unreachable)
+ *   (local.get 32) (local.get 32) ...
+ *   (return (call $probe (i32.sub (local.get $n) (i32.const 1)))))
+ * (func $wide (result v128 v128 ...) unreachable nop nop ...)
  */
 function compileProbe(): (frames: number) => void {
-  const probe = [32, 0, 69, 13, 0, 32, 0, 65, 0, 72, 4, 64, 16, 1, 0, 11, 32, 0, 65, 1, 107, 16, 0];
-  const bytes = new Uint8Array([
-    ...[0, 97, 115, 109, 1, 0, 0, 0],
-    ...[1, ...sized([2, 96, 1, 127, 0, 96, 0, ...sized(new Array(RESULTS).fill(123))])],
-    ...[3, ...sized([2, 0, 1])],
-    ...[7, ...sized([1, 1, 112, 0, 0])],
-    ...[10, ...sized([2, ...body(probe), ...body([0])])],
-  ]);
+  const probe = sized(
+    [1, 32, 123],
+    [32, 0, 69, 13, 0],
+    [32, 0, 65, 0, 72, 4, 64, 16, 1, 0, 11],
+    repeat(32, 2 * RESULTS),
+    [32, 0, 65, 1, 107, 16, 0, 15, 11],
+  );
+  const bytes = new Uint8Array(
+    join(
+      [0, 97, 115, 109, 1, 0, 0, 0],
+      join(1, sized([2, 96, 1, 127, 0, 96, 0], sized(repeat(123, RESULTS)))),
+      join(3, sized([2, 0, 1])),
+      join(7, sized([1, 1, 112, 0, 0])),
+      join(10, sized(2, probe, sized([0, 0], repeat(1, 1200), 11))),
+    ),
+  );
   try {
     return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.p as () => void;
   } catch {
@@ -37,13 +53,20 @@ function compileProbe(): (frames: number) => void {
 }
 
 let probe: (frames: number) => void;
+let frames = MORE_FRAMES;
 
-/** Call it with a shallow stack, before any check. */
+/** Call it with a shallow stack, before any check. A host with a small stack gets a smaller check. */
 export function prepareStackCheck(): void {
   probe ??= compileProbe();
+  for (; frames > 0; frames--) {
+    try {
+      probe(frames + 2);
+      return;
+    } catch {}
+  }
 }
 
 /** Throws the engine's own error if too little of the stack is left for Lua. */
 export function checkStack(): void {
-  probe(MORE_FRAMES);
+  probe(frames);
 }
