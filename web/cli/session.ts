@@ -19,6 +19,8 @@ const MEMORY_BYTES = 2 ** 31;
 /** Values that only pass through JS come back exactly as they were. */
 export const LOSSLESS: Conversion = { strings: "bytes", numbers: "exact", tables: "handle" };
 const restore = (value: unknown) => (typeof value === "number" ? float(value) : value);
+const writeAtOnce = (isError: boolean, bytes: Uint8Array) =>
+  isError ? writeError(bytes) : writeOutput(bytes);
 
 export class Session {
   lua!: Lua;
@@ -47,6 +49,8 @@ export class Session {
       globals: { arg: new Map(words.map((word, index) => [index - (script?.index ?? 0), word])) },
       stdout: (_text, bytes) => writeOutput(bytes),
       stderr: (_text, bytes) => writeError(bytes),
+      // A trace puts the output in its place among the steps.
+      ...(invocation.traces ? {} : { writeAtOnce }),
       stdin: () => session.#input(),
     });
     session.lua = lua;

@@ -48,7 +48,8 @@ export class Services {
   #standard = { start: 0, end: 0, offset: 0 };
   draws = 0;
 
-  constructor({ clock = {}, environ, files, shell, seed }: LuaOptions) {
+  constructor({ clock = {}, environ, files, shell, seed, writeAtOnce }: LuaOptions) {
+    if (writeAtOnce) this.write = writeAtOnce;
     this.#clock = clock;
     this.#environ = { ...environ };
     this.#files = isFileSystem(files) ? files : undefined;

@@ -64,6 +64,8 @@ export interface LuaOptions {
   shell?: Shell;
   /** @internal As `lua -E`. */
   ignoreEnvironment?: boolean;
+  /** @internal Takes output in mid-slice. It must not throw, keep the bytes or use the state. */
+  writeAtOnce?: (isError: boolean, bytes: Uint8Array) => void;
   /** @internal Modes for testing the collector and the compiled tier. */
   stress?: { collect?: boolean; compile?: boolean; early?: boolean; exits?: boolean };
 }

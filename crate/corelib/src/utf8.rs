@@ -13,6 +13,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::new("len", len),
 ];
 
+const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 const INVALID: &str = "invalid UTF-8 code";
 
 pub fn open(vm: &mut Vm) -> Allocated<Table> {
@@ -81,6 +82,13 @@ fn len(call: Call) -> Outcome {
         let stop = end.min(at + STRIDE);
         call.spend(stop.saturating_sub(at));
         while at < stop {
+            if bytes[at..stop]
+                .first_chunk::<8>()
+                .is_some_and(|&word| u64::from_le_bytes(word) & HIGH_BITS == 0)
+            {
+                (at, count) = (at + 8, count + 8);
+                continue;
+            }
             match decode(bytes, at, is_lax) {
                 Some((_, next)) => (at, count) = (next, count + 1),
                 None => return done(call.ret_all(&[Value::NIL, (at + 1).into()])),
@@ -141,7 +149,7 @@ fn offset(call: Call) -> Outcome {
             && let Some(&word) = bytes.get(at + 1..).and_then(<[u8]>::first_chunk)
         {
             let word = u64::from_le_bytes(word);
-            remaining -= u64::from(((!word | word << 1) & 0x8080_8080_8080_8080).count_ones());
+            remaining -= u64::from(((!word | word << 1) & HIGH_BITS).count_ones());
             at += 8;
         }
         while remaining > 0 && at != limit && at.abs_diff(from) < STRIDE {
@@ -178,7 +186,7 @@ fn next_code(mut call: Call, is_lax: bool) -> Outcome {
         previous.as_integer().or_else(|| call.to_number(previous)?.to_integer()).unwrap_or(0);
     let mut at = (previous as u64).min(bytes.len() as u64) as usize;
     if at < bytes.len() && bytes[at].is_ascii() && !continues(bytes, at + 1) {
-        return call.ret_all(&[(at + 1).into(), i64::from(bytes[at]).into()]);
+        return call.ret_pair([(at + 1).into(), i64::from(bytes[at]).into()]);
     }
     paced(call, move |call| {
         if !skip_continuation(call, bytes, &mut at) {
@@ -188,6 +196,6 @@ fn next_code(mut call: Call, is_lax: bool) -> Outcome {
         }
         let decoded = decode(bytes, at, is_lax).filter(|&(_, next)| !continues(bytes, next));
         let (code, _) = decoded.ok_or_else(|| Error::message(INVALID))?;
-        done(call.ret_all(&[(at + 1).into(), i64::from(code).into()]))
+        done(call.ret_pair([(at + 1).into(), i64::from(code).into()]))
     })
 }

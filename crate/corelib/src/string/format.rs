@@ -229,9 +229,9 @@ impl Formatter {
         self.fill(b' ', after)
     }
 
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, byte: u8, count: usize) -> Result<()> {
-        Ok((0..count).try_for_each(|_| self.output.push(byte))?)
+        Ok(if count > 0 { self.output.repeat(byte, count) } else { Ok(()) }?)
     }
 
     fn integer(&mut self, value: i64, modifiers: Modifiers, letter: u8) -> Result<()> {
@@ -311,18 +311,22 @@ impl Formatter {
 
     fn quote(&mut self, text: &'static [u8]) -> Result<()> {
         let (part, rest) = text.split_at(text.len().min(STRIDE));
+        let mut plain_from = 0;
         for (index, &byte) in part.iter().enumerate() {
-            if matches!(byte, b'"' | b'\\' | b'\n') {
-                self.output.extend(&[b'\\', byte])?;
-            } else if byte.is_ascii_control() {
+            let is_named = matches!(byte, b'"' | b'\\' | b'\n');
+            if !is_named && !byte.is_ascii_control() {
+                continue;
+            }
+            self.output.extend(&part[plain_from..index])?;
+            self.output.push(b'\\')?;
+            plain_from = index + usize::from(!is_named);
+            if !is_named {
                 let precedes_digit = text.get(index + 1).is_some_and(u8::is_ascii_digit);
                 let precision = precedes_digit.then_some(3);
-                self.output.push(b'\\')?;
                 self.integer(byte.into(), Modifiers { precision, ..Modifiers::default() }, b'd')?;
-            } else {
-                self.output.push(byte)?;
             }
         }
+        self.output.extend(&part[plain_from..])?;
         self.call.spend(part.len());
         self.quoting = (!rest.is_empty()).then_some(rest);
         Ok(if rest.is_empty() { self.output.push(b'"') } else { Ok(()) }?)

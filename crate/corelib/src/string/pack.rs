@@ -57,7 +57,18 @@ impl Layout {
         value
     }
 
+    #[inline(always)]
     fn integer_size(&mut self, default: u64) -> Result<u64> {
+        if let [digit @ b'1'..=b'9', rest @ ..] = self.format
+            && !rest.first().is_some_and(u8::is_ascii_digit)
+        {
+            self.format = rest;
+            return Ok((digit - b'0').into());
+        }
+        self.any_integer_size(default)
+    }
+
+    fn any_integer_size(&mut self, default: u64) -> Result<u64> {
         match self.number().unwrap_or(default) {
             size @ 1..=MAX_INTEGER_SIZE => Ok(size),
             size => {
@@ -78,7 +89,7 @@ impl Layout {
             b'l' | b'L' | b'j' | b'J' | b'T' => (integer, 8),
             b'f' => (Kind::Float, 4),
             b'd' | b'n' => (Kind::Float, 8),
-            b's' => (Kind::CountedString, self.integer_size(8)?),
+            b's' => (Kind::CountedString, self.any_integer_size(8)?),
             b'c' => {
                 let missing = || Error::message("missing size for format option 'c'");
                 (Kind::FixedString, self.number().ok_or_else(missing)?)
@@ -92,7 +103,7 @@ impl Layout {
                 (Kind::Nothing, 0)
             }
             b'!' => {
-                self.max_alignment = self.integer_size(NATIVE_ALIGNMENT)?;
+                self.max_alignment = self.any_integer_size(NATIVE_ALIGNMENT)?;
                 (Kind::Nothing, 0)
             }
             _ => {
@@ -103,16 +114,21 @@ impl Layout {
         }))
     }
 
+    #[cold]
+    fn next_option_size(&mut self) -> Result<u64> {
+        match self.option()? {
+            Some((kind, size @ 1..)) if kind != Kind::FixedString => Ok(size),
+            _ => Err(Error::argument(1, "invalid next option for option 'X'")),
+        }
+    }
+
     /// The next field, given that those before it end at `offset`.
     fn field(&mut self, call: Call, offset: u64) -> Result<Option<Field>> {
         let before = self.format.len();
         let Some((kind, size)) = self.option()? else { return Ok(None) };
         let alignment = match kind {
             Kind::FixedString => 1,
-            Kind::Alignment => match self.option()? {
-                Some((kind, size @ 1..)) if kind != Kind::FixedString => size,
-                _ => return Err(Error::argument(1, "invalid next option for option 'X'")),
-            },
+            Kind::Alignment => self.next_option_size()?,
             _ => size.max(1),
         }
         .min(self.max_alignment);
@@ -152,7 +168,9 @@ pub fn pack(call: Call) -> Outcome {
             let start = output.len();
             let fits = field.size + field.gap <= layout.max_size.saturating_sub(start as u64);
             call.check(fits || call.version() == Version::Lua54, number, "result too long")?;
-            output.add_zeros(field.gap as usize)?;
+            if field.gap > 0 {
+                output.repeat(0, field.gap as usize)?;
+            }
             number += usize::from(!matches!(field.kind, Kind::Nothing | Kind::Alignment));
             pack_field(call, number, &layout, &field, &mut output)?;
             if call.spend((output.len() - start) / BYTES_PER_FUEL) {
@@ -215,7 +233,7 @@ fn pack_field(
             output.extend(text)?;
             output.push(0)?;
         }
-        Kind::Nothing | Kind::Alignment => output.add_zeros(size as usize)?,
+        Kind::Nothing | Kind::Alignment => output.repeat(0, size as usize)?,
     }
     Ok(())
 }

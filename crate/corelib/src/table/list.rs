@@ -44,9 +44,16 @@ pub async fn get(call: Call, list: Value, index: i64) -> Result<Value> {
     call.get(list, index.into()).await
 }
 
+/// As `get`, if that takes no call and no safe point. Polling a future costs more than the rest.
+pub fn get_at_once(mut call: Call, list: Value, index: i64) -> Option<Value> {
+    let (table, mut item) = (list.as_table()?, Value::NIL);
+    let is_due = call.spend(4) || call.has_observer();
+    (!is_due && call.get_keyed(table, index.into(), &mut item)).then_some(item)
+}
+
 /// Copies `count` items one by one, starting from the last if `is_backward`.
 pub async fn copy(
-    call: Call,
+    mut call: Call,
     (source, from): (Value, i64),
     (target, to): (Value, i64),
     count: i64,
@@ -54,8 +61,15 @@ pub async fn copy(
 ) -> Result<()> {
     for step in 0..count {
         let offset = if is_backward { count - 1 - step } else { step };
-        let value = get(call, source, from.wrapping_add(offset)).await?;
-        call.set(target, to.wrapping_add(offset).into(), value).await?;
+        let (from, to) = (from.wrapping_add(offset), to.wrapping_add(offset).into());
+        let value = match get_at_once(call, source, from) {
+            Some(value) => value,
+            None => get(call, source, from).await?,
+        };
+        let table = target.as_table().filter(|_| !call.has_observer());
+        if !table.is_some_and(|table| call.put_index(table, to, value)) {
+            call.set(target, to, value).await?;
+        }
     }
     Ok(())
 }

@@ -144,15 +144,22 @@ fn move_items(call: Call) -> Outcome {
     let count = last.checked_sub(first).and_then(|gap| gap.checked_add(1));
     let count = count.ok_or_else(|| Error::argument(3, "too many elements to move"))?;
     call.check(to.checked_add(count - 1).is_some(), 4, "destination wrap around")?;
-    if let (Some(from), Some(into)) = (list::plain(source), list::plain(target))
-        && move_in_place(call, (from, first), (into, to), count)?
-    {
+    if move_in_place(call, (source, first), (target, to), count)? {
         return call.ret(target);
     }
     call.spawn(async move {
         let is_backward = (first < to && to <= last)
             && (target_number == 1 || call.compare(Event::Eq, source, target).await?);
-        list::copy(call, (source, first), (target, to), count, is_backward).await?;
+        // Of a list that starts at 0, only the first item is outside the array part.
+        let head = i64::from(first.min(to) == 0);
+        for is_head in [!is_backward, is_backward] {
+            let (offset, count) = if is_head { (0, head) } else { (head, count - head) };
+            let (from, into) =
+                ((source, first.wrapping_add(offset)), (target, to.wrapping_add(offset)));
+            if count > 0 && !move_in_place(call, from, into, count)? {
+                list::copy(call, from, into, count, is_backward).await?;
+            }
+        }
         call.ret(target)
     })
 }
@@ -160,10 +167,13 @@ fn move_items(call: Call) -> Outcome {
 /// Says whether both ranges could be had in array parts.
 fn move_in_place(
     mut call: Call,
-    (source, first): (Table, i64),
-    (target, to): (Table, i64),
+    (source, first): (Value, i64),
+    (target, to): (Value, i64),
     count: i64,
 ) -> Result<bool> {
+    let Some((source, target)) = list::plain(source).zip(list::plain(target)) else {
+        return Ok(false);
+    };
     let room = target.items().len();
     if !(1..=room as i64 + 1).contains(&to)
         || list::stretch(source, first, first + (count - 1)).is_none()
@@ -230,7 +240,10 @@ fn unpack(mut call: Call) -> Outcome {
         };
         let count = unpacked_count(call, first, last)?;
         for index in first..=last {
-            let value = list::get(call, list, index).await?;
+            let value = match list::get_at_once(call, list, index) {
+                Some(value) => value,
+                None => list::get(call, list, index).await?,
+            };
             call.push(value)?;
         }
         call.ret_top(count)

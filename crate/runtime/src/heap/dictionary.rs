@@ -10,6 +10,7 @@ use super::{Allocated, Heap, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Valu
 /// Set in the key tag of a cleared entry whose key may have been freed. Only `next` matches it.
 const DEAD: u8 = 0x80;
 const MIN_CAPACITY: usize = 4;
+const MAX_SPARE: usize = 16;
 /// Past this many, dead entries at the start may not outnumber the rest when a key is added.
 const MAX_DEAD_START: u32 = 32;
 /// Chains that are mostly of one entry or none keep the branches of a search predictable.
@@ -229,6 +230,7 @@ impl Table {
             census.add(key);
             count += 1;
         })?;
+        let before = count;
         let (old_len, array_len) =
             (self.array_len as usize, self.best_array_len(heap, &mut census)?);
         if array_len > old_len {
@@ -245,7 +247,10 @@ impl Table {
         if stays_shaped && key.as_integer().is_some_and(|index| self.item(index).is_some()) {
             return Ok(());
         }
-        self.rebuild_dictionary(heap, (count + count / 2 + 1).next_power_of_two())?;
+        // A small table whose keys come and go, such as a queue, would be rebuilt every few stores.
+        let used = if self.shape.is_none() { self.dictionary().entries().len() } else { 0 };
+        let spare = used.saturating_sub(before).min(count + MIN_CAPACITY).min(MAX_SPARE);
+        self.rebuild_dictionary(heap, (count + count / 2 + 1 + spare).next_power_of_two())?;
         if array_len < old_len {
             let dictionary = self.dictionary();
             evicted().for_each(|(index, &item)| dictionary.push((index + 1).into(), item, false));

@@ -69,6 +69,12 @@ impl Buffer {
         extend_loosely(&mut self.bytes, bytes).ok_or(OutOfMemory)?
     }
 
+    /// For short runs.
+    pub fn repeat(&mut self, byte: u8, count: usize) -> Allocated<()> {
+        let run = [byte; TINY];
+        (0..count).step_by(TINY).try_for_each(|done| self.extend(&run[..TINY.min(count - done)]))
+    }
+
     pub fn add_zeros(&mut self, count: usize) -> Allocated<()> {
         self.reserve(count)?;
         deadline::pad(&mut self.bytes, count)

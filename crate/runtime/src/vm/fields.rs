@@ -241,7 +241,7 @@ impl Vm {
 
     /// As `put_keyed`, out of the interpreter's way.
     #[inline(never)]
-    pub(super) fn put_index(&mut self, table: Table, key: Value, value: Value) -> bool {
+    pub fn put_index(&mut self, table: Table, key: Value, value: Value) -> bool {
         self.put_keyed(table, key, value, false)
     }
 }

@@ -52,6 +52,7 @@ const METAMETHODS: &[Builtin] = &[
 ];
 
 const MAX_LINE_FORMATS: usize = 250;
+const MAX_JOINED: usize = 32;
 const READ: OpenMode = OpenMode::from_letter(b'r');
 const WRITE: OpenMode = OpenMode::from_letter(b'w');
 
@@ -269,10 +270,21 @@ fn flush(mut call: Call, handle: Handle) -> Outcome {
     ret_result(call, flushed.map(|()| true), None)
 }
 
-/// Writes the arguments from `first` on.
-fn write(call: Call, (file, handle): (Value, Handle), mut number: usize) -> Outcome {
+/// Writes the arguments from `number` on.
+fn write(mut call: Call, (file, handle): (Value, Handle), mut number: usize) -> Outcome {
     let (mut written, mut offset) = (0, 0);
     let is_file = matches!(handle.borrow().device, Device::File(_));
+    // Each write to the host costs far more than joining a few short pieces.
+    let is_short = |piece: &Value| piece.as_name().is_some() || piece.as_integer().is_some();
+    if let Some(pieces) = call.slots().get_mut(number - 1..call.count())
+        && !is_file
+        && (2..=MAX_JOINED).contains(&pieces.len())
+        && pieces.iter().all(is_short)
+        && let Some(joined) = call.join(pieces)
+    {
+        number = call.count();
+        call.set_slot(number, joined?);
+    }
     paced(call, move |mut call| {
         while number <= call.count() {
             let numeral = call.arg(number).as_number().map(|it| call.numeral(it));
