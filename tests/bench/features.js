@@ -5,6 +5,7 @@ import { startStopwatch } from "./stopwatch.js";
 
 const setUp = `local text, words = "The quick brown fox, 42 times", ("lorem ipsum "):rep(40)
 local list, map, sparse = {5, 3, 8, 1, 9, 2, 7, 4}, {a = 1, b = 2, c = 3}, {[10] = 1, [1e6] = 2}
+local from_zero, queue = {[0] = 1, 2, 3, 4, 5, 6, 7, 8}, {}
 local function id(...) return ... end
 local packed, file = string.pack("i4z", 7, "abc"), io.tmpfile()
 local function with(event, handler) return setmetatable({}, {[event] = handler}) end
@@ -51,6 +52,7 @@ const features = `
   local x = "10" + i  |  local x = {i, i, i}  |  local x = {x = i, y = i}  |  local x = function() return i end
   local x = sparse[10]  |  id(i, i, i)  |  local x = index.a  |  newindex.a = i  |  call(i)  |  local x = add + i
   local x = concat .. i  |  local x = less < less  |  local x <close> = closer  |  global_name = i
+  table.move(from_zero, 1, 7, 0)  |  queue[i], queue[i - 10] = i, nil  |  ("%q"):format(words)
   assert(load(file_of_40_lines))  |  assert(load(file_of_8000_lines))`;
 
 const wanted = process.argv.slice(2);

@@ -27,3 +27,7 @@ print(pcall(string.format, "%5s", "a\0"))
 print(pcall(string.format, "%5q", 1)) --> false	specifier '%q' cannot have modifiers
 print(pcall(string.format, "%q", {}))
 --> false	bad argument #2 to 'string.format' (value has no literal form)
+
+print(("%q"):format('a"b\\c\0001\r\tend')) --> "a\"b\\c\0001\13\9end"
+print(("%40s|%-20d|%030d"):format("x", 1, 2):gsub("  +", function(run) return #run end))
+--> 39x|119|000000000000000000000000000002	2

@@ -33,3 +33,7 @@ print(io.open("no/folder.txt", "w")) --> nil	no/folder.txt: No such file or dire
 print(io.open("out.txt/below")) --> nil	out.txt/below: Not a directory	20
 print(pcall(io.open, "out.txt", "rw")) --> false	bad argument #2 to 'io.open' (invalid mode)
 print(io.stdout:close()) --> nil	cannot close standard file
+
+-- Short pieces are joined before they are written; a bad one still follows those before it.
+io.write("a", 1, "", -2, "\n") --> a1-2
+print((pcall(io.write, "b", 3, {}))) --> b3false

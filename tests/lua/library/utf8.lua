@@ -24,3 +24,5 @@ print(pcall(utf8.codes("a\x80"), "a\x80", 0)) --> false	invalid UTF-8 code
 
 local long = text:rep(1e4)
 print(utf8.len(long), (utf8.offset(long, 39999)), (utf8.offset(long, -39999))) --> 40000	99994	2
+
+print(utf8.len("abcdefghé12345678", 2), utf8.len("abcdefgh12\xff345678")) --> 16	nil	11

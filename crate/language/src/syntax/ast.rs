@@ -34,7 +34,7 @@ impl Tree {
     /// With room for an ordinary program of this many bytes.
     pub(super) fn for_source(length: usize) -> Self {
         // A longer source may well be mostly one string.
-        let length = length.min(1 << 17);
+        let length = length.clamp(128, 1 << 17);
         Self {
             expressions: Arena(Vec::with_capacity(length / 8)),
             expression_lists: Arena(Vec::with_capacity(length / 32)),

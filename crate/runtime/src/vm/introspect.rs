@@ -30,6 +30,13 @@ impl Vm {
         Activation::all(thread)
     }
 
+    /// One of those, paid for by the frames that are passed.
+    pub fn activation(&mut self, thread: ThreadRef, level: usize) -> Option<Activation> {
+        self.save_cursor();
+        self.heap.fuel.spend(level.min(thread.frames().len()));
+        Activation::at_level(thread, level)
+    }
+
     /// The top frame's, even if that is one of the VM's own.
     pub fn top_activation(&mut self) -> Activation {
         self.save_cursor();
@@ -51,6 +58,7 @@ impl Activation {
         Self::all(thread).nth(level)
     }
 
+    #[inline]
     pub fn frame(self) -> Frame {
         self.thread.frames()[self.depth]
     }

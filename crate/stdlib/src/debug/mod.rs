@@ -53,10 +53,7 @@ fn thread_argument(call: Call) -> (ThreadRef, usize) {
 }
 
 fn activation_at(mut call: Call, thread: ThreadRef, level: i64) -> Option<Activation> {
-    let mut passed = 0;
-    let found = call.activations(thread).inspect(|_| passed += 1).nth(level.try_into().ok()?);
-    call.heap.fuel.spend(passed);
-    found
+    call.activation(thread, level.try_into().ok()?)
 }
 
 fn setmetatable(mut call: Call) -> Outcome {
