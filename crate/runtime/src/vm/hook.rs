@@ -59,6 +59,14 @@ impl Hook {
     fn wants(&self, events: u8) -> u8 {
         if self.running_depth.or(self.finalizer_depth).is_some() { 0 } else { self.mask & events }
     }
+
+    /// Counts an instruction, if that is all that it means to the hook.
+    fn lets_step_pass(&mut self) -> bool {
+        let wanted = self.wants(!0);
+        let counts = wanted == hook_mask::COUNT && self.countdown > 1;
+        self.countdown -= u32::from(counts);
+        counts || wanted == 0
+    }
 }
 
 impl Vm {
@@ -200,6 +208,15 @@ impl Vm {
 
     /// Lets the hook and the observer see the top frame's next instruction, then runs it.
     pub(super) fn step_observed(&mut self) -> Next {
+        while !self.has_observer()
+            && !self.frame().has(FRESH | HOOKED)
+            && self.thread.hook.lets_step_pass()
+        {
+            let next = self.interpret::<true>();
+            if next != Next::Lua || !self.is_observed {
+                return next;
+            }
+        }
         let code = self.running_code();
         let pc = code.index_of(self.frame().pc);
         if !code.prototype.code[pc].takes_open_list() {

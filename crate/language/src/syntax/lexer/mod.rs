@@ -207,16 +207,18 @@ impl<'a> Lexer<'a> {
     fn numeral(&mut self) -> Result<Literal> {
         let digits = self.rest().strip_prefix(b".").unwrap_or(self.rest());
         let is_hex = matches!(digits, [b'0', b'x' | b'X', ..]);
-        self.position = self.source.len() - digits.len() + if is_hex { 2 } else { 0 };
+        let skipped =
+            if is_hex { 2 } else { digits.iter().take_while(|byte| byte.is_ascii_digit()).count() };
+        self.position = self.source.len() - digits.len() + skipped;
         let exponent = if is_hex { b'p' } else { b'e' };
-        loop {
-            if self.eat(|byte| byte.to_ascii_lowercase() == exponent) {
+        while let Some(&byte) = self.rest().first().filter(|&&it| is_name_byte(it) || it == b'.') {
+            self.position += 1;
+            if byte.to_ascii_lowercase() == exponent {
                 self.eat(|byte| matches!(byte, b'+' | b'-'));
-            } else if !self.eat(|byte| byte.is_ascii_hexdigit() || byte == b'.') {
+            } else if !byte.is_ascii_hexdigit() && byte != b'.' {
                 break;
             }
         }
-        self.eat(is_name_byte);
         let text = &self.source[self.start..self.position];
         let number =
             number::parse(text).ok_or_else(|| self.error("malformed number").near(text))?;
