@@ -43,13 +43,15 @@ export class Services {
   readonly #files: FileSystem | undefined;
   readonly #shell: Shell | undefined;
   readonly #seed: number | undefined;
+  readonly #writeAtOnce: LuaOptions["writeAtOnce"];
   readonly #start = now();
   /** The offset without daylight saving, in the year last asked about. */
   #standard = { start: 0, end: 0, offset: 0 };
   draws = 0;
 
-  constructor({ clock = {}, environ, files, shell, seed, writeAtOnce }: LuaOptions) {
-    if (writeAtOnce) this.write = writeAtOnce;
+  constructor(options: LuaOptions) {
+    const { clock = {}, environ, files, shell, seed } = options;
+    this.#writeAtOnce = options.writeAtOnce;
     this.#clock = clock;
     this.#environ = { ...environ };
     this.#files = isFileSystem(files) ? files : undefined;
@@ -58,7 +60,8 @@ export class Services {
   }
 
   write(isError: boolean, bytes: Uint8Array): void {
-    this.writes.push({ isError, bytes: bytes.slice() });
+    if (this.#writeAtOnce) this.#writeAtOnce(isError, bytes);
+    else this.writes.push({ isError, bytes: bytes.slice() });
   }
 
   timeLeft(): number {
