@@ -21,7 +21,14 @@ function local(state, name) {
     .find((it) => it.name === name).value;
 }
 
-test.each(programs)(
+// Steps are replayed 64 at a time, so this one crosses many such groups.
+const long = {
+  name: "long.lua",
+  source: `local t = setmetatable({}, { __index = function(_, k) return k end })
+    for i = 1, 100 do total = (total or 0) + t[i] end`,
+};
+
+test.each([...programs, long])(
   "$name gives the steps of its trace, read backwards",
   async ({ name, source }) => {
     const { steps, error } = collect(

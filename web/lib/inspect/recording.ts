@@ -77,10 +77,7 @@ class Steps implements Recording {
     const from = index - (index % WINDOW);
     let window = this.#windows.get(from);
     if (!window?.[index - from]) window = this.#replayWindow(from);
-    this.#windows.delete(from);
-    this.#windows.set(from, window);
-    const [oldest = 0] = this.#windows.keys();
-    if (this.#windows.size > MAX_WINDOWS) this.#windows.delete(oldest);
+    this.#keepWindow(from, window);
     return window[index - from] as Step;
   }
 
@@ -88,7 +85,13 @@ class Steps implements Recording {
     const replay = this.#open;
     // What follows the last tick, such as a last error, goes with the state before it.
     const tick = Math.max(1, Math.min(this.#tickOf(index), this.#ticks));
-    replay.runTo(tick, 0, 0, () => true);
+    // The next Back would need a replay of its own for these steps, and this one passes them.
+    const earlier = index - WINDOW;
+    if (earlier >= 0 && earlier % WINDOW === 0 && !this.#windows.has(earlier)) {
+      this.#keepWindow(earlier, this.#replayWindow(earlier, tick));
+    } else {
+      replay.runTo(tick, 0, 0, () => true);
+    }
     const { moves } = replay;
     return stateOf(() => {
       if (this.#open.moves !== moves) throw new Error("the recording has moved to another step");
@@ -121,13 +124,21 @@ class Steps implements Recording {
     return this.#blockOf(index)[(index % BLOCK) * OUTLINE_SIZE + TICK] as number;
   }
 
-  #replayWindow(from: number): Step[] {
+  #keepWindow(from: number, window: Step[]): void {
+    this.#windows.delete(from);
+    this.#windows.set(from, window);
+    const [oldest = 0] = this.#windows.keys();
+    if (this.#windows.size > MAX_WINDOWS) this.#windows.delete(oldest);
+  }
+
+  /** Stops once it has the steps, unless it is given a tick to stop at. */
+  #replayWindow(from: number, tick?: number): Step[] {
     const to = Math.min(from + WINDOW, this.length);
     const details: object[] = [];
-    this.#open.runTo(this.#tickOf(to - 1) + 1, from, to, (slice) => {
+    this.#open.runTo(tick ?? this.#tickOf(to - 1) + 1, from, to, (slice) => {
       this.#take(slice);
       details.push(...slice.details);
-      return details.length < to - from;
+      return tick !== undefined || details.length < to - from;
     });
     return details.map((detail, place) => this.#sources.step(this.outline(from + place), detail));
   }
