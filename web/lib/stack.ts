@@ -57,7 +57,8 @@ let frames = MORE_FRAMES;
 
 /** Call it with a shallow stack, before any check. A host with a small stack gets a smaller check. */
 export function prepareStackCheck(): void {
-  probe ??= compileProbe();
+  if (probe !== undefined) return;
+  probe = compileProbe();
   for (; frames > 0; frames--) {
     try {
       probe(frames + 2);

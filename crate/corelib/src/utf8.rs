@@ -1,6 +1,7 @@
 //! The utf8 library.
 
 use super::paced::{STRIDE, Step, done, paced, reserve_results};
+use super::string::words::HIGH_BITS;
 use crate::Version;
 use crate::heap::{Allocated, Table, Value};
 use crate::syntax::push_utf8;
@@ -13,7 +14,6 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::new("len", len),
 ];
 
-const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 const INVALID: &str = "invalid UTF-8 code";
 
 pub fn open(vm: &mut Vm) -> Allocated<Table> {

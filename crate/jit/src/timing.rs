@@ -108,12 +108,12 @@ impl Timing {
         let (size, each) = (size as i64, CALL_WORK + path as i64);
         let crowding = (units.min(MAX_CROWD) as i64 - FREE_UNITS).max(0) * CROWDING;
         let scaled = |work: i64| work * (100 + crowding) / 100;
-        let own = scaled(INSTRUCTION_WORK * size * (LARGE + size) / LARGE);
+        let usual = scaled(INSTRUCTION_WORK * size * (LARGE + size) / LARGE) + scaled(MODULE_WORK);
         let (price, least) = match self.stress {
             Stress { compile_everything: true, .. } => (0, 0),
             Stress { compile_early: true, .. } => ((USUAL_CALLS + 4) * each, 0),
             _ if mostly_switches(code, start) => (SWITCHING_HEAT * each, SWITCHING_HEAT * each),
-            _ => (own + scaled(MODULE_WORK), (own + scaled(MODULE_WORK)) * EARLY_PERCENT / 100),
+            _ => (usual, usual * EARLY_PERCENT / 100),
         };
         let entrance = entrance_of(&mut code, start);
         let share = if entrance.compiles > 0 { AGAIN_SHARE } else { 1 };

@@ -257,8 +257,7 @@ pub unsafe extern "C" fn order(
 ) -> u32 {
     let (left, right) = (value(left_tag, left), value(right_tag, right));
     if let (Some(left), Some(right)) = (left.as_name(), right.as_string()) {
-        let order = left.compare(right);
-        return (order.is_lt() || or_equal && order.is_eq()).into();
+        return Vm::is_in_order(or_equal, left.compare(right)).into();
     }
     let order = vm.order_in_time(or_equal, left, right);
     order.ok().flatten().map_or(UNDECIDED, u32::from)

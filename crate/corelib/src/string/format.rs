@@ -222,16 +222,11 @@ impl Formatter {
     ) -> Result<()> {
         let spaces = modifiers.width.saturating_sub(prefix.len() + zeros + body.len());
         let (before, after) = if modifiers.has(flag::LEFT) { (0, spaces) } else { (spaces, 0) };
-        self.fill(b' ', before)?;
+        self.output.repeat(b' ', before)?;
         prefix.iter().try_for_each(|&byte| self.output.push(byte))?;
-        self.fill(b'0', zeros)?;
+        self.output.repeat(b'0', zeros)?;
         self.output.extend_inline(body)?;
-        self.fill(b' ', after)
-    }
-
-    #[inline(always)]
-    fn fill(&mut self, byte: u8, count: usize) -> Result<()> {
-        Ok(if count > 0 { self.output.repeat(byte, count) } else { Ok(()) }?)
+        Ok(self.output.repeat(b' ', after)?)
     }
 
     fn integer(&mut self, value: i64, modifiers: Modifiers, letter: u8) -> Result<()> {

@@ -6,7 +6,7 @@ mod gsub;
 mod pack;
 mod pattern;
 mod search;
-mod words;
+pub(crate) mod words;
 
 use super::paced::reserve_results;
 use crate::Version;

@@ -168,9 +168,7 @@ pub fn pack(call: Call) -> Outcome {
             let start = output.len();
             let fits = field.size + field.gap <= layout.max_size.saturating_sub(start as u64);
             call.check(fits || call.version() == Version::Lua54, number, "result too long")?;
-            if field.gap > 0 {
-                output.repeat(0, field.gap as usize)?;
-            }
+            output.repeat(0, field.gap as usize)?;
             number += usize::from(!matches!(field.kind, Kind::Nothing | Kind::Alignment));
             pack_field(call, number, &layout, &field, &mut output)?;
             if call.spend((output.len() - start) / BYTES_PER_FUEL) {

@@ -3,7 +3,7 @@
 use crate::heap::{Allocated, deadline};
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
-const HIGH_BITS: u64 = ONES << 7;
+pub const HIGH_BITS: u64 = ONES << 7;
 
 #[inline(always)]
 pub fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {

@@ -53,6 +53,16 @@ macro_rules! store {
     };
 }
 
+/// What the comparator says of two values. It too seldom needs a future.
+macro_rules! ask {
+    ($sorter:ident, $left:expr, $right:expr) => {
+        match $sorter.call.begin_test($sorter.comparator, $left, $right) {
+            Some(answer) => answer,
+            None => $sorter.answer().await,
+        }
+    };
+}
+
 #[derive(Clone, Copy)]
 struct Sorter {
     call: Call,
@@ -143,10 +153,7 @@ impl Sorter {
             call.breathe().await;
             return call.compare(Event::Lt, call.slot(left), call.slot(right)).await;
         }
-        match call.begin_test(self.comparator, call.slot(left), call.slot(right)) {
-            Some(answer) => Ok(answer),
-            None => Ok(self.answer().await),
-        }
+        Ok(ask!(self, call.slot(left), call.slot(right)))
     }
 
     async fn answer(&self) -> bool {
@@ -159,13 +166,9 @@ impl Sorter {
     async fn order(&self, held: i64, other: i64, held_goes_first: bool) -> Result<bool> {
         load!(self, other, RIGHT);
         let (early, late) = if held_goes_first { (LEFT, RIGHT) } else { (RIGHT, LEFT) };
-        let call = self.call;
         let is_swapped = match self.comparator.is_nil() {
             true => self.precedes(late, early).await?,
-            false => match call.begin_test(self.comparator, call.slot(late), call.slot(early)) {
-                Some(answer) => answer,
-                None => self.answer().await,
-            },
+            false => ask!(self, self.call.slot(late), self.call.slot(early)),
         };
         if is_swapped {
             store!(self, [(held, RIGHT), (other, LEFT)]);
@@ -229,10 +232,7 @@ impl Sorter {
             let (first, second) = if is_rising { (LEFT, PIVOT) } else { (PIVOT, RIGHT) };
             let (a, b) = (call.slot(first), call.slot(second));
             let is_in_place = if !self.comparator.is_nil() {
-                match call.begin_test(self.comparator, a, b) {
-                    Some(answer) => answer,
-                    None => self.answer().await,
-                }
+                ask!(self, a, b)
             } else if let Some(is_less) = call.order_in_time(false, a, b)?
                 && !call.spend(2)
             {

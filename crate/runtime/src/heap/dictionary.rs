@@ -10,6 +10,7 @@ use super::{Allocated, Heap, NO_LAYOUT, OutOfMemory, Slot, Str, Table, Tag, Valu
 /// Set in the key tag of a cleared entry whose key may have been freed. Only `next` matches it.
 const DEAD: u8 = 0x80;
 const MIN_CAPACITY: usize = 4;
+/// The most extra room that a table gets for keys that come and go.
 const MAX_SPARE: usize = 16;
 /// Past this many, dead entries at the start may not outnumber the rest when a key is added.
 const MAX_DEAD_START: u32 = 32;
@@ -230,7 +231,7 @@ impl Table {
             census.add(key);
             count += 1;
         })?;
-        let before = count;
+        let dead = if self.shape.is_none() { self.dictionary().entries().len() - count } else { 0 };
         let (old_len, array_len) =
             (self.array_len as usize, self.best_array_len(heap, &mut census)?);
         if array_len > old_len {
@@ -248,8 +249,7 @@ impl Table {
             return Ok(());
         }
         // A small table whose keys come and go, such as a queue, would be rebuilt every few stores.
-        let used = if self.shape.is_none() { self.dictionary().entries().len() } else { 0 };
-        let spare = used.saturating_sub(before).min(count + MIN_CAPACITY).min(MAX_SPARE);
+        let spare = dead.min(count + MIN_CAPACITY).min(MAX_SPARE);
         self.rebuild_dictionary(heap, (count + count / 2 + 1 + spare).next_power_of_two())?;
         if array_len < old_len {
             let dictionary = self.dictionary();

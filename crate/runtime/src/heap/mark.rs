@@ -14,12 +14,6 @@ const MAX_REVISITED: usize = 128;
 /// A larger one is traversed this many places at a time, which keeps pauses short.
 const STRETCH: usize = 4096;
 
-#[inline]
-fn places(table: Table) -> usize {
-    let fields = table.shape.map_or_else(|| table.dictionary().entries().len(), |it| it.len.into());
-    table.array_len as usize + fields
-}
-
 impl Heap {
     /// Call after storing `value` in `container`.
     #[inline]
@@ -36,7 +30,8 @@ impl Heap {
         if !Self::is_dead(stored) {
             return;
         }
-        let is_big = Value::from(container).as_table().is_some_and(|it| places(it) > MAX_REVISITED);
+        let is_big =
+            Value::from(container).as_table().is_some_and(|it| it.end_position() > MAX_REVISITED);
         if is_big && !Self::is_dead(container) {
             self.mark_object(stored);
         } else {
@@ -150,7 +145,7 @@ impl Heap {
                 return size;
             }
         }
-        let len = places(table);
+        let len = table.end_position();
         if len > STRETCH {
             self.collector.unfinished.push((table, len));
             return size_of_val(&*table);

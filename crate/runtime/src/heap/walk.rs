@@ -82,6 +82,7 @@ impl Table {
         }
     }
 
+    #[inline]
     pub fn end_position(self) -> usize {
         let fields =
             self.shape.map_or_else(|| self.dictionary().entries().len(), |it| it.len.into());

@@ -193,8 +193,7 @@ impl Vm {
         if let Some((x, y)) = left.as_string().zip(right.as_string())
             && self.heap.fuel.spend_to_compare(if x.len() < y.len() { left } else { right })
         {
-            let order = x.compare_in_time(y)?;
-            return Ok(Some(order.is_lt() || or_equal && order.is_eq()));
+            return Ok(Some(Self::is_in_order(or_equal, x.compare_in_time(y)?)));
         }
         Ok(Self::raw_order(or_equal, left, right))
     }
@@ -209,8 +208,12 @@ impl Vm {
                 number::less_than(left, right)
             });
         }
-        let order = left.as_string()?.compare(right.as_string()?);
-        Some(if or_equal { order.is_le() } else { order.is_lt() })
+        Some(Self::is_in_order(or_equal, left.as_string()?.compare(right.as_string()?)))
+    }
+
+    #[inline(always)]
+    pub fn is_in_order(or_equal: bool, order: std::cmp::Ordering) -> bool {
+        order.is_lt() || or_equal && order.is_eq()
     }
 
     /// Finishes the running instruction, which is a conditional jump.

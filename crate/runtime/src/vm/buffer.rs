@@ -69,8 +69,13 @@ impl Buffer {
         extend_loosely(&mut self.bytes, bytes).ok_or(OutOfMemory)?
     }
 
-    /// For short runs.
+    /// For short runs, most of which are empty.
+    #[inline(always)]
     pub fn repeat(&mut self, byte: u8, count: usize) -> Allocated<()> {
+        if count > 0 { self.add_run(byte, count) } else { Ok(()) }
+    }
+
+    fn add_run(&mut self, byte: u8, count: usize) -> Allocated<()> {
         let run = [byte; TINY];
         (0..count).step_by(TINY).try_for_each(|done| self.extend(&run[..TINY.min(count - done)]))
     }
