@@ -1,8 +1,8 @@
 //! Single operations on huge values, against a clock that the script sets.
 
 use lunette::Version;
-use lunette::compile::compile_within;
-use lunette::heap::Fuel;
+use lunette::compile::compile;
+use lunette::heap::{Fuel, deadline};
 use lunette::stdlib::{self, Chunk, Library, MemoryFiles};
 use lunette::vm::{FileSystem, Host, Status, Vm};
 
@@ -45,7 +45,12 @@ const SET_UP: &str = "collectgarbage 'stop'
     text, same = ('abc'):rep(1 << 20), ('abc'):rep(1 << 20)
     spaced = (' '):rep(1 << 19) .. 2
     list, map, file = {}, {}, io.tmpfile()
-    for i = 1, count do list[i], map[-i] = { i }, i end";
+    for i = 1, count do list[i], map[-i] = { i }, i end
+    literal, blanks = ('return %q'):format(text .. '\\n' .. text), ('\\n'):rep(size) .. 'return 1'
+    loaded = load(literal, '=') dumped = string.dump(loaded)
+    emptied, emptied_map = table.move(list, 1, count, 1, {}), {}
+    for i = 1, count do emptied_map[-i] = i end
+    for i = 1, count - 1 do emptied[i], emptied_map[-i] = nil, i == 1 or nil end";
 
 /// An operation, and what holds once it is done.
 const OPERATIONS: &[(&str, &str)] = &[
@@ -65,6 +70,14 @@ const OPERATIONS: &[(&str, &str)] = &[
     ("x = text <= same", "x and text < same .. 'a' and text > same:sub(1, -2) .. 'b'"),
     ("x = { [text] = 1 }", "x[same] == 1"),
     ("x = text:find(same)", "x == 1"),
+    ("x = ('%5s'):format(text)", "x == text"),
+    ("x = load(literal)", "x() == text .. '\\n' .. text"),
+    ("x = load(blanks)", "x() == 1"),
+    ("x = load(dumped)", "x() == text .. '\\n' .. text"),
+    ("x = string.dump(loaded)", "x == dumped"),
+    ("x = next(emptied)", "x == count"),
+    ("for key in pairs(emptied) do x = key end", "x == count"),
+    ("x = next(emptied_map, -1)", "x == -count"),
     ("x = { pcall(error, text) }", "x[2] == text"),
     ("file:write(text, text)", "file:seek('set', file:seek() - size) and file:read 'a' == text"),
     ("x = table.create(count)", "next(x) == nil"),
@@ -139,10 +152,10 @@ fn passes_over_weak_tables_stop_and_are_made_again() {
 fn a_long_literal_or_comment_is_not_read_past_the_limit() {
     for (open, close) in [("x = '", "'"), ("x = [[", "]]"), ("--[[", "]]"), ("-- ", "")] {
         let source = [open, &"a".repeat(3 << 20), close].concat();
-        let compile = |is_late| {
-            compile_within(source.as_bytes(), Version::Lua55, usize::MAX, &move || is_late)
+        let compile = |time_left| {
+            deadline::watch(&move || time_left, || compile(source.as_bytes(), Version::Lua55))
         };
-        assert!(compile(false).is_ok(), "{open}");
-        assert!(compile(true).is_err_and(|error| error.is_out_of_memory()), "{open}");
+        assert!(compile(1.0).is_ok(), "{open}");
+        assert!(compile(0.0).is_err_and(|error| error.is_out_of_memory()), "{open}");
     }
 }

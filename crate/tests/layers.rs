@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// The crates that have several layers. Cargo keeps the crates themselves in order.
 const LAYERS: &[(&str, &[&str])] = &[
-    ("language/src", &["version", "number", "syntax", "bytecode", "compile"]),
+    ("language/src", &["version", "deadline", "number", "syntax", "bytecode", "compile"]),
     ("runtime/src", &["heap", "vm", "helpers"]),
     ("src", &["engine", "bindings"]),
 ];

@@ -265,3 +265,19 @@ describe("other objects", () => {
     expect(await lua.run(stored)).toEqual([undefined, "a"]);
   });
 });
+
+test("a string that crosses in pieces is whole, whatever falls on a seam", async () => {
+  const lua = await open();
+  const [echo] = await lua.run("return function(text) return text, #text end");
+  const PIECE = 1 << 21;
+  for (const character of ["é", "€", "😀"]) {
+    for (const before of [PIECE - 3, PIECE - 2, PIECE - 1, PIECE]) {
+      const text = "x".repeat(before) + character.repeat(3) + "y".repeat(PIECE);
+      const [same, size] = lua.runSync("return (...)(select(2, ...))", { args: [echo, text] });
+      expect([same === text, size]).toEqual([true, Buffer.byteLength(text)]);
+    }
+  }
+  const bytes = new Uint8Array(2 * PIECE + 5).fill(65).fill(0x80, PIECE - 1, PIECE + 9);
+  expect(Buffer.compare(echo(bytes), bytes)).toBe(0);
+  expect(() => echo(`${"x".repeat(PIECE - 1)}\ud83dx`)).toThrow("lone surrogate");
+});

@@ -4,7 +4,12 @@ import { createLua } from "lunette";
 import { endless } from "../api/endless.js";
 
 const WARM_UP_MS = 90;
-const globals = { nothing() {}, ready: async () => {}, call: (callback) => callback() };
+const globals = {
+  nothing() {},
+  echo: (value) => value,
+  ready: async () => {},
+  call: (callback) => callback(),
+};
 
 const text = "local s = ('x'):rep(4e8)";
 const twins = "local s, same = ('x'):rep(4e8), ('x'):rep(4e8)";
@@ -30,6 +35,33 @@ const huge = {
   tonumber: ["local s = ('1'):rep(4e8)", "tonumber(s)"],
   "load of statements": ["local s = ('x = 1 '):rep(5e7)", "load(s)"],
   "load of one token": ["local s = 'x = [[' .. ('x'):rep(2e8) .. ']]'", "load(s)"],
+  "load of a literal with escapes": [
+    "local s = 'x = \"' .. ('x'):rep(1e8):rep(2, '\\\\n') .. '\"'",
+    "load(s)",
+  ],
+  "load of an unfinished literal": ["local s = 'x = \"' .. ('x'):rep(2e8) .. '\\n'", "load(s)"],
+  "load of a name": ["local s = ('x'):rep(3e8)", "load(s)"],
+  "load of many long names": ["local s = ('x'):rep(1e6):rep(300, ' + ')", "load('return ' .. s)"],
+  "load of a numeral": ["local s = 'x = ' .. ('1'):rep(3e8)", "load(s)"],
+  "load of blanks": ["local s = ('\\n'):rep(3e8)", "load(s)"],
+  "load of a file with a first line": [
+    "io.open('f', 'w'):write('#', ('x'):rep(1e8)):close()",
+    "loadfile 'f'",
+  ],
+  dump: ["local f = load('return [[' .. ('x'):rep(1e8) .. ']]')", "string.dump(f)"],
+  "load of a binary chunk": [
+    "local s = string.dump(load('return [[' .. ('x'):rep(1e8) .. ']]'))",
+    "load(s)",
+  ],
+  "text to JS": [text, "nothing(s)"],
+  "accented text to JS and back": ["local s = ('é'):rep(1e8)", "echo(s)"],
+  "text to JS and back": ["local s = ('x'):rep(3e8)", "echo(s)"],
+  "bytes to JS and back": ["local s = ('x'):rep(3e8) .. '\\255'", "echo(s)"],
+  "a search for a zero": [text, "('%5s'):format(s)"],
+  "a loop over an emptied list": [
+    "local t = table.create(6e7) for i = 1, 6e7 do t[i] = i end for i = 1, 6e7 - 1 do t[i] = nil end",
+    "for _ in next, t, 1 do end",
+  ],
   error: [text, "pcall(function() error(s) end)"],
   "a name": [text, "os.getenv(s)"],
   "a format with no directive": ["local s = ('x'):rep(3e8)", "s:format()"],

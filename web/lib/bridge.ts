@@ -6,7 +6,7 @@ import { LuaError } from "./error.ts";
 import type { Operation, State } from "./generated/lunette.js";
 import { Handles } from "./handles.ts";
 import { HostValues } from "./host-values.ts";
-import { memoryError, timeoutError } from "./limits.ts";
+import { memoryError, timeoutError, Watch } from "./limits.ts";
 import { Output } from "./output.ts";
 import { MAX_KEPT, Refusal, Reply, ReplyFlag } from "./protocol.ts";
 import type { Run } from "./run.ts";
@@ -34,6 +34,7 @@ export class Bridge {
   readonly handles: Handles = new Handles(this);
   readonly decoder: Decoder;
   readonly services: Services;
+  readonly watch: Watch;
   readonly output: Output;
   readonly nativeLibraries: NativeLibrary[] = [];
   readonly waitingRuns = new Set<Run>();
@@ -58,6 +59,7 @@ export class Bridge {
     this.memoryLimit = memoryLimitOf(options);
     this.maxMessageSize = Math.min(3 * this.memoryLimit, 2 ** 31 - 1);
     this.services = new Services(options);
+    this.watch = new Watch(this.services);
     this.decoder = new Decoder(this, runtime);
     this.output = new Output(options, this.services.writes);
     if (options.shell) this.services.beforeCommand = () => this.output.deliver();
@@ -206,12 +208,12 @@ export class Bridge {
       this.#input = state.input(size);
       // The other side drops a large buffer as soon as it has read it.
       this.#inputSize = this.#input && size <= MAX_KEPT ? size : 0;
-      if (!this.#input) throw memoryError();
+      if (!this.#input) throw this.services.wasOverdue ? timeoutError() : memoryError();
     }
     const { runtime } = this;
     runtime.refresh();
     if (length > SHORT_MESSAGE) {
-      runtime.bytes.set(bytes.subarray(0, length), this.#input);
+      this.watch.copy(bytes.subarray(0, length), runtime.bytes, this.#input);
       return;
     }
     const [target, input] = [runtime.view, this.#input];

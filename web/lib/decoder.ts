@@ -2,7 +2,7 @@
 
 import type { Bridge } from "./bridge.ts";
 import { LuaError } from "./error.ts";
-import { Watch } from "./limits.ts";
+import { PIECE, type Watch } from "./limits.ts";
 import * as wire from "./protocol.ts";
 import type { Runtime } from "./runtime.ts";
 import { toText } from "./text.ts";
@@ -44,7 +44,7 @@ export class Decoder {
 
   constructor(bridge: Bridge, runtime: Runtime) {
     this.#bridge = bridge;
-    this.#watch = new Watch(bridge.services);
+    this.#watch = bridge.watch;
     this.#runtime = runtime;
   }
 
@@ -160,8 +160,7 @@ export class Decoder {
         return this.#runtime.view.getBigInt64(this.#skip(8), true);
       case wire.BYTES: {
         const [length, start] = [this.u32(), this.u32()];
-        this.#watch.tick(length);
-        return this.#runtime.bytes.slice(start, start + length);
+        return this.#bytes(start, length);
       }
       case wire.REMEMBER:
         return this.#remember(this.#value());
@@ -208,12 +207,29 @@ export class Decoder {
       }
       if (seen < 0x80) return String.fromCharCode.apply(null, codes);
     }
-    this.#watch.tick(length);
-    try {
-      return strictDecoder.decode(bytes.subarray(start, start + length));
-    } catch {
+    let text = "";
+    for (let from = start, to = start; from < start + length; from = to) {
+      to = Math.min(from + PIECE, start + length);
+      // A piece ends where a character does, which is after three more bytes at most.
+      const last = Math.min(to + 3, start + length);
+      while (to < last && (bytes[to] as number) >> 6 === 0b10) to++;
+      this.#watch.tick(to - from);
+      try {
+        text += strictDecoder.decode(bytes.subarray(from, to));
+      } catch {
+        return this.#bytes(start, length);
+      }
+    }
+    return text;
+  }
+
+  #bytes(start: number, length: number): Uint8Array {
+    const { bytes } = this.#runtime;
+    if (length <= PIECE) {
+      this.#watch.tick(length);
       return bytes.slice(start, start + length);
     }
+    return this.#watch.copy(bytes.subarray(start, start + length), new Uint8Array(length));
   }
 
   #fill(table: unknown, tag: number, size: number): void {

@@ -4,7 +4,7 @@ import type { Bridge } from "./bridge.ts";
 import { LuaError } from "./error.ts";
 import { anchorOf } from "./handles.ts";
 import { isMap, isPlain } from "./kinds.ts";
-import { memoryError, Watch } from "./limits.ts";
+import { memoryError, PIECE, type Watch } from "./limits.ts";
 import * as wire from "./protocol.ts";
 import { isBytes, utf8Encoder } from "./text.ts";
 import { type AnyFunction, conventions, type Exposures, Float, Multiple } from "./wrappers.ts";
@@ -55,7 +55,7 @@ export class Encoder {
 
   constructor(bridge: Bridge) {
     this.#bridge = bridge;
-    this.#watch = new Watch(bridge.services);
+    this.#watch = bridge.watch;
   }
 
   /** Objects in `exposures` came out of Lua as those, and go back as them. */
@@ -112,8 +112,7 @@ export class Encoder {
   #grow(size: number): void {
     if (size > this.#bridge.maxMessageSize) throw memoryError();
     const bytes = new Uint8Array(Math.max(size, this.length * 2));
-    bytes.set(this.bytes.subarray(0, this.length));
-    this.#use(bytes);
+    this.#use(this.#watch.copy(this.bytes.subarray(0, this.length), bytes));
   }
 
   #tagged(tag: number, number: number): void {
@@ -192,19 +191,29 @@ export class Encoder {
   }
 
   #longText(text: string): void {
-    if (!text.isWellFormed()) throw this.#error("it has a lone surrogate, which UTF-8 lacks");
-    this.#watch.tick(text.length);
     const header = this.length;
     this.#tagged(wire.TEXT, 0);
+    for (let start = 0, end = 0; start < text.length; start = end) {
+      end = start + PIECE;
+      // Keeps a surrogate pair together.
+      if (end < text.length && (text.codePointAt(end - 1) as number) > 0xffff) end++;
+      this.#piece(text.length > PIECE ? text.slice(start, end) : text, text.length - start);
+    }
+    this.view.setUint32(header + 1, this.length - header - 5, true);
+  }
+
+  /** `left` is the length of this piece and those to follow. */
+  #piece(text: string, left: number): void {
+    if (!text.isWellFormed()) throw this.#error("it has a lone surrogate, which UTF-8 lacks");
+    this.#watch.tick(text.length);
     for (let rest = text; rest; ) {
       // Engines are quickest with room for the worst. For a huge text, first hope for ASCII.
       const isHuge = rest === text && text.length * 3 > wire.MAX_KEPT / 2;
-      this.#reserve(isHuge ? rest.length + 3 : rest.length * 3);
+      this.#reserve(isHuge ? left + 3 : rest.length * 3);
       const { read, written } = utf8Encoder.encodeInto(rest, this.bytes.subarray(this.length));
       this.length += written;
       rest = rest.slice(read);
     }
-    this.view.setUint32(header + 1, this.length - header - 5, true);
   }
 
   /** Refers to a name or a table that came earlier, or else gives it the next index. */
@@ -227,10 +236,9 @@ export class Encoder {
       const names = Object.keys(value);
       this.#table(wire.RECORD, value, names.length, names);
     } else if (isBytes(value)) {
-      this.#watch.tick(value.length);
       this.#reserve(5 + value.length);
       this.#tagged(wire.BYTES, value.length);
-      this.bytes.set(value, this.length);
+      this.#watch.copy(value, this.bytes, this.length);
       this.length += value.length;
     } else if (isMap(value)) {
       if (this.#isRepeat(value)) return;

@@ -29,6 +29,8 @@ export const timeoutError = () => new LuaError(TIMEOUT.kind, TIMEOUT.message);
 export const memoryError = () => new LuaError("memory", MEMORY_MESSAGE);
 
 const VALUES_PER_LOOK = 4096;
+/** A longer string is copied in pieces of this length. */
+export const PIECE = 1 << 21;
 
 /** Looks at the clock now and then, since copying values cannot pause. */
 export class Watch {
@@ -45,6 +47,16 @@ export class Watch {
     if (this.#untilLook > 0) return;
     this.#untilLook = VALUES_PER_LOOK;
     if (this.#services.timeLeft() <= 0) throw timeoutError();
+  }
+
+  /** As `target.set(source, offset)`. */
+  copy<T extends Uint8Array>(source: Uint8Array, target: T, offset = 0): T {
+    for (let start = 0; start < source.length; start += PIECE) {
+      const piece = source.length > PIECE ? source.subarray(start, start + PIECE) : source;
+      this.tick(piece.length);
+      target.set(piece, offset + start);
+    }
+    return target;
   }
 }
 

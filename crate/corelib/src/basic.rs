@@ -1,7 +1,7 @@
 //! The basic functions on values, metatables and errors.
 
 use crate::Version;
-use crate::heap::{Event, Table, Value};
+use crate::heap::{Event, OutOfMemory, Table, Value};
 use crate::number;
 use crate::vm::{Call, Error, Lookup, Outcome, Protection, Result, Resumed};
 
@@ -82,6 +82,7 @@ pub fn next(mut call: Call) -> Outcome {
     let mut pair = [Value::NIL; 2];
     match table.step(&mut call.heap.fuel, position, &mut pair) {
         0 => call.ret(Value::NIL),
+        Table::GAVE_UP => Err(OutOfMemory.into()),
         _ => call.ret_pair(pair),
     }
 }

@@ -46,7 +46,7 @@ impl Offsets {
 }
 
 pub fn as_file(source: &[u8]) -> Cow<'_, [u8]> {
-    blank_preamble(source, preamble_len(source))
+    blank_preamble(source, preamble_len(source)).unwrap_or_default()
 }
 
 /// The source's error, if it has one.

@@ -7,7 +7,7 @@ use super::emitter::{Emitter, VOID, at};
 use super::module::helper;
 use super::registers::{Address, PLAIN};
 use super::state::Types;
-use crate::heap::{Event, Header, Tag, Value};
+use crate::heap::{Event, Header, Table, Tag, Value};
 use crate::vm::feedback::{callee, operands};
 use crate::vm::{ExitReason, Intrinsic};
 
@@ -210,6 +210,8 @@ impl Emitter<'_> {
         self.push_word(&raw const self.scratch.pair as usize).local_tee(pair.0);
         self.call(helper!(next(_, _, _, _))).i64_extend_i32_u();
         let position = self.take(Tag::Integer);
+        self.push_bits(position).i32_wrap_i64().i32_const(Table::GAVE_UP as i32).i32_ne();
+        self.exit_unless();
         self.push_bits(position).i64_eqz();
         self.end_loop_if();
         let pair = [0, 1].map(|offset| {

@@ -2,6 +2,8 @@
 
 pub mod version;
 
+pub mod deadline;
+
 pub mod number;
 
 pub mod syntax;

@@ -9,7 +9,7 @@ use super::protocol::{Refusal, answer, conversion, reply};
 use super::services::{JsHost, Services};
 use crate::Version;
 use crate::engine::{Engine, Options, Progress, RunId};
-use crate::heap::{OutOfMemory, Value};
+use crate::heap::{OutOfMemory, Value, deadline};
 use crate::jit::{Reach, Stress};
 use crate::stdlib::{self, Library, MemoryFiles};
 use crate::vm::Host;
@@ -91,10 +91,14 @@ impl State {
     /// The address of a new input buffer, or 0 if there is no room for it.
     pub fn input(&mut self, size: usize) -> usize {
         self.input = Vec::new();
-        if self.input.try_reserve_exact(size).is_err() {
+        let fill = || {
+            deadline::reserve(&mut self.input, size)?;
+            deadline::pad(&mut self.input, size)
+        };
+        if deadline::watch(&self.engine.vm.clock(), fill).is_err() {
+            self.input = Vec::new();
             return 0;
         }
-        self.input.resize(size, 0);
         self.input.as_ptr() as usize
     }
 
@@ -124,7 +128,7 @@ impl State {
     pub fn call(&mut self, fuel: u32, conversion: u8) -> usize {
         let Self { engine, input, values, .. } = self;
         engine.tidy();
-        let begun = engine.retrying(Refusal::is_memory, &mut |engine| {
+        let begun = attempt(engine, &mut |engine| {
             decode(engine, input, values)?;
             Ok(engine.begin(values)?)
         });
@@ -248,11 +252,22 @@ impl State {
 type Responder<'a> =
     dyn FnMut(&mut Engine, &[u8], &mut Vec<Value>, &mut Reply) -> Result<(), Refusal> + 'a;
 
+/// Does work for the host within the time limit, and again if a collection may make room for it.
+#[inline(always)]
+fn attempt<T>(
+    engine: &mut Engine,
+    work: &mut dyn FnMut(&mut Engine) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    deadline::watch(&engine.vm.clock(), || {
+        let result = engine.retrying(Refusal::is_memory, work);
+        result.map_err(|refusal| if deadline::has_passed() { Refusal::Overdue } else { refusal })
+    })
+}
+
 impl State {
     fn respond(&mut self, number: u32, responder: &mut Responder) -> usize {
         let Self { engine, input, values, reply, .. } = self;
-        let outcome = engine
-            .retrying(Refusal::is_memory, &mut |engine| responder(engine, input, values, reply));
+        let outcome = attempt(engine, &mut |engine| responder(engine, input, values, reply));
         if let Err(refusal) = outcome {
             let (code, detail, message) = refusal.parts();
             reply.start(reply::REFUSED, number);
@@ -283,7 +298,7 @@ impl State {
         if !matches!(kind, answer::VALUES | answer::ERROR | answer::MESSAGE) {
             return Ok(());
         }
-        match engine.retrying(Refusal::is_memory, &mut |engine| decode(engine, input, values)) {
+        match attempt(engine, &mut |engine| decode(engine, input, values)) {
             Ok(()) if kind == answer::ERROR => engine.answer(run, Err(values[0])),
             Ok(()) if kind == answer::MESSAGE => {
                 engine.raise(run, values[0].as_string().map_or(b"", |text| text.bytes()));

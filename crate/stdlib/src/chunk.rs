@@ -4,7 +4,7 @@ use super::c_string;
 use crate::Version;
 use crate::bytecode::{SIGNATURE, undump};
 use crate::compile::{CompileError, compile_within};
-use crate::heap::{Closure, Gc, OutOfMemory, Str, Value};
+use crate::heap::{Closure, Gc, OutOfMemory, Str, Value, deadline};
 use crate::syntax::{blank_preamble, preamble_len};
 use crate::vm::{Buffer, Call, Errno, OpenMode, Vm, short_source};
 
@@ -55,8 +55,8 @@ pub fn load(vm: &mut Vm, chunk: Chunk, environment: Value) -> Result<Gc<Closure>
     if is_binary {
         return load_binary(vm, &source[preamble..], chunk.name.bytes(), environment);
     }
-    let text = blank_preamble(source, preamble);
-    match compile_within(&text, vm.version(), vm.memory_left(), &|| vm.host.time_left() <= 0.0) {
+    let text = blank_preamble(source, preamble)?;
+    match compile_within(&text, vm.version(), vm.memory_left()) {
         Ok(main) => Ok(vm.load(main.into(), Some(chunk.name), Some(chunk.source), environment)?),
         Err(error) if error.is_out_of_memory() => Err(LoadError::Memory),
         Err(error) => {
@@ -76,7 +76,9 @@ fn load_binary(
     name: &[u8],
     environment: Value,
 ) -> Result<Gc<Closure>, LoadError> {
-    let (main, source) = undump(bytes, vm.version()).map_err(|why| {
+    let undumped = undump(bytes, vm.version());
+    deadline::spend(0)?;
+    let (main, source) = undumped.map_err(|why| {
         let name = match c_string(name) {
             [b'@' | b'=', name @ ..] => name,
             [first, ..] if Some(first) == SIGNATURE.first() => b"binary string",

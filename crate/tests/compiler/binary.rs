@@ -17,16 +17,17 @@ repeat local file <close> = each(count) until not file and count ~= 0x10
 fn a_dump_loads_as_the_same_function() {
     for version in VERSIONS {
         let original = try_compile(SAMPLE, version).unwrap();
-        let (loaded, name) = undump(&dump(&original, b"@name", false, version), version).unwrap();
+        let (loaded, name) =
+            undump(&dump(&original, b"@name", false, version).unwrap(), version).unwrap();
         assert_eq!(listing(&loaded), listing(&original));
         assert_eq!(loaded.functions[0].locals, original.functions[0].locals);
-        assert_eq!(name.unwrap(), b"@name");
+        assert_eq!(*name.unwrap(), *b"@name");
     }
 }
 
 #[test]
 fn stripping_forgets_names_and_lines() {
-    let bytes = dump(&compiled(SAMPLE), b"@name", true, Lua55);
+    let bytes = dump(&compiled(SAMPLE), b"@name", true, Lua55).unwrap();
     let (loaded, name) = undump(&bytes, Lua55).unwrap();
     assert!(name.is_none() && loaded.lines.is_empty() && loaded.locals.is_empty());
     assert!(!bytes.windows(5).any(|word| word == b"count"));
@@ -34,7 +35,7 @@ fn stripping_forgets_names_and_lines() {
 
 #[test]
 fn a_cut_chunk_says_so() {
-    let bytes = dump(&compiled(SAMPLE), b"@name", false, Lua55);
+    let bytes = dump(&compiled(SAMPLE), b"@name", false, Lua55).unwrap();
     for length in 0..bytes.len() {
         assert_eq!(undump(&bytes[..length], Lua55).unwrap_err(), "truncated chunk");
     }
@@ -43,7 +44,7 @@ fn a_cut_chunk_says_so() {
 
 #[test]
 fn a_changed_chunk_is_refused_or_stays_in_bounds() {
-    let bytes = dump(&compiled(SAMPLE), b"@name", false, Lua55);
+    let bytes = dump(&compiled(SAMPLE), b"@name", false, Lua55).unwrap();
     let mut refused = 0;
     for index in 0..bytes.len() {
         for flipped in [0x01, 0x08, 0x80, 0xff] {

@@ -1,7 +1,8 @@
 //! What is too deep or too much, and what may be any length.
 
 use lunette::Version::{Lua54, Lua55};
-use lunette::compile::compile_within;
+use lunette::compile::{compile, compile_within};
+use lunette::syntax::MAX_NAME;
 
 use crate::{VERSIONS, try_compile};
 
@@ -56,8 +57,7 @@ fn nesting_is_refused_where_real_lua_refuses_it() {
 
 #[test]
 fn memory() {
-    let within_a_megabyte =
-        |source: String| compile_within(source.as_bytes(), Lua55, 1 << 20, &|| false);
+    let within_a_megabyte = |source: String| compile_within(source.as_bytes(), Lua55, 1 << 20);
     assert!(within_a_megabyte("f() ".repeat(1000)).is_ok());
     assert!(within_a_megabyte("f() ".repeat(100_000)).unwrap_err().is_out_of_memory());
     assert!(
@@ -106,4 +106,15 @@ fn registers() {
     );
     let returns = format!("return 1{}", ",1".repeat(254));
     assert!(try_compile(returns, Lua55).unwrap_err().contains("too many returns"));
+}
+
+#[test]
+fn a_name_and_the_text_that_an_error_quotes_are_bounded() {
+    let message = |source: String| compile(source.as_bytes(), Lua55).err().map(|it| it.message);
+    let name = "n".repeat(MAX_NAME);
+    assert_eq!(message(format!("{name} = 1")), None);
+    assert_eq!(message(format!("{name}n = 1")).unwrap(), b"lexical element too long");
+    for token in [format!("'{name}{name}\n"), "1".repeat(3 * MAX_NAME)] {
+        assert!(message(format!("x = {token}")).unwrap().len() < MAX_NAME + 40);
+    }
 }

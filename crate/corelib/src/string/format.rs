@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::BYTES_PER_FUEL;
-use super::words::find_byte;
+use super::words::find_byte_in_time;
 use crate::heap::ValueKind;
 use crate::number::{self, FloatStyle};
 use crate::paced::{STRIDE, Step, done, paced};
@@ -132,7 +132,7 @@ impl Formatter {
                     None => return Ok(Step::Text(self.argument)),
                 },
                 (_, rest) => {
-                    let len = find_byte(rest, b'%').unwrap_or(rest.len());
+                    let len = find_byte_in_time(rest, b'%')?.unwrap_or(rest.len());
                     self.output.extend_inline(&rest[..len])?;
                     self.rest = &rest[len..];
                 }
@@ -190,7 +190,11 @@ impl Formatter {
                     self.output.extend(text)?;
                 } else {
                     call.spend(text.len() / BYTES_PER_FUEL);
-                    call.check(find_byte(text, 0).is_none(), number, "string contains zeros")?;
+                    call.check(
+                        find_byte_in_time(text, 0)?.is_none(),
+                        number,
+                        "string contains zeros",
+                    )?;
                     let modifiers = modifiers(LEFT | PRECISION)?;
                     let kept =
                         modifiers.precision.map_or(text.len(), |it| text.len().min(it.into()));

@@ -2,7 +2,7 @@
 
 use super::BYTES_PER_FUEL;
 use super::pattern::{Capture, NOWHERE, Pattern, Progress, split_anchor};
-use super::words::find_byte;
+use super::words::find_byte_in_time;
 use crate::heap::Value;
 use crate::number::Number;
 use crate::paced::{Step, done, paced};
@@ -169,7 +169,8 @@ impl Substitution {
 
     /// Writes a template up to and including its first escape.
     fn expand(&mut self, call: Call, template: &'static [u8]) -> Result<()> {
-        let (text, escape) = template.split_at(find_byte(template, b'%').unwrap_or(template.len()));
+        let (text, escape) =
+            template.split_at(find_byte_in_time(template, b'%')?.unwrap_or(template.len()));
         self.put(call, text)?;
         self.stage = if escape.len() > 2 { Stage::Expand(&escape[2..]) } else { Stage::Begin };
         match *escape {

@@ -97,7 +97,7 @@ fn dump(call: Call) -> Outcome {
     };
     let code = closure.code();
     let name = code.source.map_or(&b"=?"[..], |source| source.bytes());
-    let chunk = bytecode::dump(&code.prototype, name, call.arg(2).is_truthy(), call.version());
+    let chunk = bytecode::dump(&code.prototype, name, call.arg(2).is_truthy(), call.version())?;
     call.spend(chunk.len());
     call.ret_string(chunk)
 }

@@ -1,6 +1,6 @@
 //! `pack`, `packsize` and `unpack`, with the sizes of a 64-bit little-endian machine.
 
-use super::words::find_byte;
+use super::words::find_byte_in_time;
 use super::{BYTES_PER_FUEL, max_size, start_offset};
 use crate::Version;
 use crate::heap::{OutOfMemory, Value};
@@ -227,7 +227,7 @@ fn pack_field(
         }
         Kind::TerminatedString => {
             let text = call.bytes(number)?;
-            call.check(find_byte(text, 0).is_none(), number, "string contains zeros")?;
+            call.check(find_byte_in_time(text, 0)?.is_none(), number, "string contains zeros")?;
             output.extend(text)?;
             output.push(0)?;
         }
@@ -297,7 +297,7 @@ fn unpack_field(
         Kind::FixedString => bytes,
         Kind::CountedString => take(rest, integer()? as u64)?,
         Kind::TerminatedString => {
-            let Some(len) = find_byte(rest, 0) else {
+            let Some(len) = find_byte_in_time(rest, 0)? else {
                 call.spend(rest.len() / BYTES_PER_FUEL);
                 return Err(Error::argument(2, "unfinished string for format 'z'"));
             };

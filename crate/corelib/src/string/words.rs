@@ -18,6 +18,14 @@ pub fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
     rest.iter().position(|&byte| byte == wanted).map(|index| words.len() * 8 + index)
 }
 
+/// As `find_byte`, in a text of any length.
+#[inline(never)]
+pub fn find_byte_in_time(bytes: &[u8], wanted: u8) -> Allocated<Option<usize>> {
+    deadline::search(0..bytes.len(), 1, |piece| {
+        find_byte(&bytes[piece.clone()], wanted).map(|index| piece.start + index)
+    })
+}
+
 /// How many bytes the two have in common at their start.
 #[inline]
 pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {

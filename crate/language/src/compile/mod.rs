@@ -15,36 +15,35 @@ mod loops;
 mod naming;
 mod statements;
 
-use crate::Version;
 use crate::bytecode::Prototype;
 pub use crate::syntax::SyntaxError as CompileError;
 use crate::syntax::ast::{Chunk, Expr, ExprId, Function, Id, Tree};
 use crate::syntax::{self, Result, Span, Symbols};
+use crate::{Version, deadline};
 
 /// The main function of a chunk. It is vararg, and its one capture is `_ENV`.
 pub fn compile(source: &[u8], version: Version) -> std::result::Result<Prototype, CompileError> {
-    compile_within(source, version, syntax::MAX_MEMORY, &|| false)
+    compile_within(source, version, syntax::MAX_MEMORY)
 }
 
 /// As [`compile`], but refuses a source that would need more than about `memory` bytes. It
-/// gives up with the same error once `is_overdue`.
+/// gives up with the same error at the [`deadline`].
 pub fn compile_within(
     source: &[u8],
     version: Version,
     memory: usize,
-    is_overdue: &dyn Fn() -> bool,
 ) -> std::result::Result<Prototype, CompileError> {
-    let generate =
-        |chunk| Generator::new(source, version, &chunk, is_overdue).generate(chunk.main, None);
-    syntax::parse(source, version, memory, is_overdue).and_then(generate).map_err(|error| *error)
+    let generate = |chunk| Generator::new(source, version, &chunk).generate(chunk.main, None);
+    let result = syntax::parse(source, version, memory).and_then(generate);
+    // The lexer gives up by ending the source where it is.
+    let late = || Err(CompileError::out_of_memory(0, (0, 0)));
+    if deadline::has_passed() { late() } else { result }.map_err(|error| *error)
 }
 
 /// Generates one function after another, outer before inner, reusing its buffers.
 struct Generator<'a> {
     source: &'a [u8],
     version: Version,
-    is_overdue: &'a dyn Fn() -> bool,
-    statements_passed: u32,
     tree: &'a Tree,
     symbols: &'a Symbols,
     /// The register of each variable, once its declaration is compiled.
@@ -77,18 +76,11 @@ struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    fn new(
-        source: &'a [u8],
-        version: Version,
-        chunk: &'a Chunk,
-        is_overdue: &'a dyn Fn() -> bool,
-    ) -> Self {
+    fn new(source: &'a [u8], version: Version, chunk: &'a Chunk) -> Self {
         let Chunk { tree, symbols, main } = chunk;
         Self {
             source,
             version,
-            is_overdue,
-            statements_passed: 0,
             tree,
             symbols,
             registers: vec![0; tree.variables.count()],

@@ -33,6 +33,9 @@ struct Destination {
     closing: usize,
 }
 
+/// Compiling a statement takes about as long as copying this many bytes.
+const STATEMENT_WORK: usize = 64;
+
 impl Generator<'_> {
     pub(super) fn enter_scope(&self) -> Scope {
         Scope { free: self.free, open_locals: self.open_locals.len(), closing: self.closing.len() }
@@ -106,8 +109,7 @@ impl Generator<'_> {
     fn statement(&mut self, at: &Statement) -> Result<()> {
         let (free, lists) = (self.free, &self.tree.expression_lists);
         self.locate(at.line, at.span);
-        self.statements_passed += 1;
-        if self.statements_passed.is_multiple_of(8192) && (self.is_overdue)() {
+        if crate::deadline::spend(STATEMENT_WORK).is_err() {
             return Err(super::CompileError::out_of_memory(at.line, at.span));
         }
         match at.kind {

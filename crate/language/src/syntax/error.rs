@@ -1,6 +1,6 @@
 //! Why a source does not compile.
 
-use super::Span;
+use super::{MAX_NAME, Span};
 use crate::Version;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,9 +22,11 @@ impl SyntaxError {
     }
 
     /// Quotes the offending text, which like a C string ends at a zero byte.
-    pub(super) fn near(mut self: Box<Self>, text: &[u8]) -> Box<Self> {
+    pub(super) fn near(mut self: Box<Self>, parts: &[&[u8]]) -> Box<Self> {
         self.message.extend(b" near '");
-        self.message.extend(text.iter().take_while(|&&byte| byte != 0));
+        for &byte in parts.iter().copied().flatten().take(MAX_NAME).take_while(|&&it| it != 0) {
+            self.message.push(byte);
+        }
         self.message.push(b'\'');
         self
     }

@@ -24,3 +24,6 @@ pub type Span = (u32, u32);
 
 /// The error is boxed so that results travel in registers.
 pub type Result<T> = std::result::Result<T, Box<SyntaxError>>;
+
+/// The most bytes in a name, and in the text that an error quotes.
+pub const MAX_NAME: usize = 1 << 20;

@@ -4,6 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::MAX_NAME;
+use crate::deadline;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol(u32);
 
@@ -50,14 +53,18 @@ impl Symbols {
         self.recent[place].1
     }
 
+    /// A huge text is not worth looking up. Past the deadline it is lost, as is the whole result.
     pub(super) fn intern(&mut self, text: &[u8]) -> Symbol {
-        if let Some(&symbol) = self.by_text.get(text) {
+        let is_huge = text.len() > MAX_NAME;
+        if !is_huge && let Some(&symbol) = self.by_text.get(text) {
             return symbol;
         }
         let symbol = Symbol(self.texts.len() as u32);
-        let text: Rc<[u8]> = text.into();
+        let text = deadline::share(text).unwrap_or_else(|_| self.texts[0].clone());
         self.texts.push(text.clone());
-        self.by_text.insert(text, symbol);
+        if !is_huge {
+            self.by_text.insert(text, symbol);
+        }
         symbol
     }
 

@@ -185,20 +185,19 @@ impl Table {
         entry.slot.key_tag |= DEAD;
     }
 
-    #[inline]
-    pub(super) fn next_entry(self, start: usize) -> Option<(usize, Value, Value)> {
+    /// The index of the first live entry from `start` on, or the one reached after `most` others.
+    pub(super) fn skip_dead_entries(self, start: usize, most: usize) -> usize {
         let dictionary = self.dictionary();
         let (entries, first) = (dictionary.entries(), &mut dictionary.prefix().first);
+        let rest = entries.get_mut(start.max(*first as usize)..).unwrap_or_default();
+        let count = rest.iter().take(most).take_while(|it| !it.is_live()).count();
+        let reached = start.max(*first as usize) + count;
         if start == 0 {
             // Emptying a table with `next(t)` must not walk the same cleared entries each time.
-            while let Some(entry) = entries.get_mut(*first as usize).filter(|it| !it.is_live()) {
-                self.bury(entry);
-                *first += 1;
-            }
+            rest[..count].iter_mut().for_each(|entry| self.bury(entry));
+            *first = reached as u32;
         }
-        let index =
-            (start.max(*first as usize)..entries.len()).find(|&it| entries[it].is_live())?;
-        Some((index, entries[index].key(), entries[index].slot.get()))
+        reached
     }
 
     /// Adds a normalized key that the table lacks. The caller sees to the barrier for the value.

@@ -9,7 +9,6 @@ mod array;
 mod boxed;
 mod bytes;
 mod collector;
-pub mod deadline;
 mod dictionary;
 mod event;
 mod fuel;
@@ -40,6 +39,7 @@ pub use fuel::Fuel;
 pub use function::{Cell, Closure, Native};
 pub use labels::{Label, Labels};
 pub use lineage::{Lineage, ONLY_INDEX};
+pub use lunette_language::deadline::{self, Allocated, OutOfMemory};
 pub use object::{Gc, Header, Object, flag};
 pub use shape::Shape;
 pub use space::{MAX_SMALL, Run, size_class};
@@ -49,12 +49,6 @@ pub use value::{Tag, Value, ValueKind};
 pub use watch::Validity;
 
 use crate::Version;
-
-/// The state's memory limit, or the machine's, was reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OutOfMemory;
-
-pub type Allocated<T> = Result<T, OutOfMemory>;
 
 pub struct Heap {
     pub fuel: Fuel,

@@ -1,65 +1,91 @@
 //! Going through a table: its array part, then the other keys in the order that they were added.
 
 use super::table::normalize;
-use super::{Fuel, Heap, Object, Slot, Str, Table, Tag, Value};
+use super::{Fuel, Heap, Object, Slot, Str, Table, Tag, Value, deadline};
 
 /// This many empty items at the start of a list are quick enough for `next` to pass each time.
 const MAX_EMPTY_START: usize = 256;
 
+/// The clock is asked after this many cleared places.
+const GAP_PIECE: usize = deadline::PIECE / size_of::<Value>();
+
 impl Table {
+    /// What `step` gives when it has run into the time limit.
+    pub const GAVE_UP: usize = usize::MAX;
+
+    /// The pair at a position, whose value is nil if it is cleared. `None` past the last.
+    #[inline(always)]
+    fn pair_at(self, position: usize) -> Option<[Value; 2]> {
+        let index = position.wrapping_sub(self.array_len as usize);
+        Some(match (self.items().get(position), self.shape) {
+            (Some(&item), _) => [(position + 1).into(), item],
+            (_, Some(shape)) => [(*shape.keys.get(index)?)?.into(), self.slot(index).get()],
+            (_, None) => match self.dictionary().entries().get(index)? {
+                entry if entry.is_live() => [entry.key(), entry.slot.get()],
+                _ => [Value::NIL; 2],
+            },
+        })
+    }
+
+    /// Moves `position` past cleared places, some thousands at most, and gives the pair there.
+    #[inline(never)]
+    fn skip_cleared(self, position: &mut usize) -> Option<[Value; 2]> {
+        let len = self.array_len as usize;
+        let items = self.items().iter().skip(*position).take(GAP_PIECE);
+        *position += items.take_while(|item| item.is_nil()).count();
+        if let Some(start) = position.checked_sub(len) {
+            *position = len
+                + match self.shape {
+                    Some(shape) => {
+                        let is_cleared = |&index: &usize| self.slot(index).tag == Tag::Nil;
+                        start + (start..shape.len.into()).take_while(is_cleared).count()
+                    }
+                    None => self.skip_dead_entries(start, GAP_PIECE),
+                };
+        }
+        self.pair_at(*position)
+    }
+
     /// The first pair at or after `position`, and the position that follows it. Start from 0.
     #[inline]
-    pub fn next_from(self, position: usize) -> Option<(usize, Value, Value)> {
-        let items = self.items();
-        for (index, &item) in items.iter().enumerate().skip(position) {
-            if !item.is_nil() {
-                return Some((index + 1, (index + 1).into(), item));
+    pub fn next_from(self, mut position: usize) -> Option<(usize, Value, Value)> {
+        loop {
+            let [key, value] = self.skip_cleared(&mut position)?;
+            if !value.is_nil() {
+                return Some((position + 1, key, value));
             }
         }
-        let start = position.saturating_sub(items.len());
-        let (index, key, value) = match self.shape {
-            Some(shape) => (start..shape.len.into())
-                .find(|&index| self.slot(index).tag != Tag::Nil)
-                .map(|index| (index, shape.keys[index].into(), self.slot(index).get()))?,
-            None => self.next_entry(start)?,
-        };
-        Some((items.len() + index + 1, key, value))
     }
 
     /// As `next_from`, and pays for the cleared places that it passes. Gives 0 after the last pair.
     #[inline(always)]
     pub fn step(self, fuel: &mut Fuel, position: usize, pair: &mut [Value; 2]) -> usize {
-        let (items, index) = (self.items(), position.wrapping_sub(self.array_len as usize));
-        let (key, value) = match (items.get(position), self.shape) {
-            (Some(&item), _) => ((position + 1).into(), item),
-            (_, Some(shape)) => match shape.keys.get(index) {
-                Some(&Some(key)) => (key.into(), self.slot(index).get()),
-                _ => return 0,
-            },
-            (_, None) => match self.dictionary().entries().get(index) {
-                Some(entry) if entry.is_live() => (entry.key(), entry.slot.get()),
-                Some(_) => return self.step_over_gap(fuel, position, pair),
-                None => return 0,
-            },
-        };
-        if value.is_nil() {
+        let Some(found) = self.pair_at(position) else { return 0 };
+        if found[1].is_nil() {
             return self.step_over_gap(fuel, position, pair);
         }
-        *pair = [key, value];
+        *pair = found;
         position + 1
     }
 
     #[inline(never)]
-    fn step_over_gap(self, fuel: &mut Fuel, position: usize, pair: &mut [Value; 2]) -> usize {
-        let found = self.next_from(position);
-        let reached = found.map_or_else(|| self.end_position(), |(reached, ..)| reached);
-        if reached.saturating_sub(position) > 16 {
-            self.pay_for_gap(fuel, position, reached);
+    fn step_over_gap(self, fuel: &mut Fuel, start: usize, pair: &mut [Value; 2]) -> usize {
+        let mut position = start;
+        let next = loop {
+            match self.skip_cleared(&mut position) {
+                None => break 0,
+                Some(found) if !found[1].is_nil() => {
+                    *pair = found;
+                    break position + 1;
+                }
+                Some(_) if deadline::spend(deadline::PIECE).is_err() => break Self::GAVE_UP,
+                Some(_) => {}
+            }
+        };
+        if position - start > 16 {
+            self.pay_for_gap(fuel, start, position);
         }
-        found.map_or(0, |(_, key, value)| {
-            *pair = [key, value];
-            reached
-        })
+        next
     }
 
     /// Emptying a list by `next(t)` passes its empty start each time. Stores to an array part go
@@ -67,7 +93,7 @@ impl Table {
     #[cold]
     fn pay_for_gap(self, fuel: &mut Fuel, start: usize, end: usize) {
         let len = self.array_len as usize;
-        let free = if self.shape.is_none() && start <= len && end > len {
+        let free = if self.shape.is_none() && start <= len && end >= len {
             self.dictionary().dead_start()
         } else {
             0

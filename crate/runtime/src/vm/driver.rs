@@ -69,12 +69,19 @@ impl Vm {
     ///
     /// The VM is not re-entrant: a host that is to call back waits for `Status::Waiting`.
     pub fn resume(&mut self, run: ThreadRef) -> Status {
-        let (next, host) = (self.enter_run(run), &raw const *self.host);
-        // SAFETY: the host lasts as long as the VM, and is not in use while it is asked.
-        #[allow(unsafe_code)]
-        deadline::watch(&|| unsafe { (*host).time_left() }, || self.drive(next));
+        let next = self.enter_run(run);
+        deadline::watch(&self.clock(), || self.drive(next));
         self.leave_run();
         self.status
+    }
+
+    /// The host's `time_left`, for [`deadline::watch`] around work on this VM.
+    #[inline(always)]
+    pub fn clock(&self) -> impl Fn() -> f64 + use<> {
+        let host = &raw const *self.host;
+        // SAFETY: the host lasts as long as the VM, and is not in use while it is asked.
+        #[allow(unsafe_code)]
+        move || unsafe { (*host).time_left() }
     }
 
     #[inline(always)]

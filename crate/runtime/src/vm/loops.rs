@@ -2,7 +2,7 @@
 
 use super::feedback::{callee, operands};
 use super::{Error, Intrinsic, Next, Op, Result, Vm};
-use crate::heap::{Fuel, Value, deadline};
+use crate::heap::{Fuel, Table, Value, deadline};
 use crate::number::Number;
 
 /// The last value that an integer loop takes, if it takes any.
@@ -48,6 +48,9 @@ pub(super) fn iterate_in_line(
     let position = cursor.as_integer().filter(|_| iterator.is(Intrinsic::Next))?;
     op.seen |= callee::NEXT;
     let position = table.step(fuel, position as usize, pair);
+    if position == Table::GAVE_UP {
+        return None;
+    }
     *cursor = position.into();
     Some(position != 0)
 }

@@ -3,28 +3,32 @@
 use std::rc::Rc;
 
 use super::{NAME_KINDS, header, tag};
-use crate::Version;
 use crate::bytecode::verify::MAX_NESTING;
 use crate::bytecode::{
     Capture, CaptureSource, Constant, Instruction, Local, Opcode, Operand, OperandName, Prototype,
     TableTemplate, verify,
 };
+use crate::syntax::MAX_NAME;
+use crate::{Version, deadline};
 
 const TRUNCATED: &str = "truncated chunk";
 const CORRUPTED: &str = "corrupted chunk";
+/// No script sees this: see [`deadline`].
+const LATE: &str = "out of time";
 
+type Text = Rc<[u8]>;
 type Read<T> = Result<T, &'static str>;
 
 /// The function, and the chunk's name unless it was stripped. An error is the `why` of real Lua's
 /// `name: bad binary format (why)`.
-pub fn undump(bytes: &[u8], version: Version) -> Result<(Prototype, Option<Vec<u8>>), String> {
+pub fn undump(bytes: &[u8], version: Version) -> Result<(Prototype, Option<Text>), String> {
     let mut reader = Reader { rest: bytes, strings: Vec::new() };
     for (part, complaint) in header(version) {
         if reader.take(part.len())? != part {
             return Err(complaint.into());
         }
     }
-    let name = if reader.flag()? { Some(reader.string()?.to_vec()) } else { None };
+    let name = if reader.flag()? { Some(reader.string()?) } else { None };
     let prototype = reader.function(0)?;
     verify(&prototype)?;
     Ok((prototype, name))
@@ -36,7 +40,7 @@ struct Reader<'a> {
 }
 
 struct SeenString {
-    bytes: Rc<[u8]>,
+    bytes: Text,
     /// Made when the string is first used as the name of a variable.
     name: Option<Rc<str>>,
 }
@@ -73,6 +77,7 @@ impl<'a> Reader<'a> {
     fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Read<T>) -> Read<Vec<T>> {
         let mut items = Vec::new();
         for _ in 0..self.number()? {
+            deadline::spend(size_of::<T>()).or(Err(LATE))?;
             items.push(read(self)?);
         }
         Ok(items)
@@ -82,19 +87,19 @@ impl<'a> Reader<'a> {
         let number = self.number()? as usize;
         if number == self.strings.len() {
             let length = self.number()? as usize;
-            let bytes = self.take(length)?.into();
+            let bytes = deadline::share(self.take(length)?).or(Err(LATE))?;
             self.strings.push(SeenString { bytes, name: None });
         }
         self.strings.get_mut(number).ok_or(CORRUPTED)
     }
 
-    fn string(&mut self) -> Read<Rc<[u8]>> {
+    fn string(&mut self) -> Read<Text> {
         Ok(self.seen_string()?.bytes.clone())
     }
 
     fn name(&mut self) -> Read<Rc<str>> {
         let seen = self.seen_string()?;
-        if seen.name.is_none() {
+        if seen.name.is_none() && seen.bytes.len() <= MAX_NAME {
             seen.name = str::from_utf8(&seen.bytes).ok().map(Rc::from);
         }
         seen.name.clone().ok_or(CORRUPTED)

@@ -5,20 +5,30 @@ use rustc_hash::FxHashMap;
 use super::{header, tag};
 use crate::Version;
 use crate::bytecode::{CaptureSource, Constant, NameKind, Operand, Prototype};
+use crate::deadline::{self, Allocated};
+use crate::syntax::MAX_NAME;
 
 /// `strip` leaves out the chunk's name, the lines, and the names of variables.
-pub fn dump(prototype: &Prototype, chunk_name: &[u8], strip: bool, version: Version) -> Vec<u8> {
-    let mut writer = Writer { bytes: Vec::new(), strings: FxHashMap::default(), strip };
+pub fn dump(
+    prototype: &Prototype,
+    chunk_name: &[u8],
+    strip: bool,
+    version: Version,
+) -> Allocated<Vec<u8>> {
+    let mut writer =
+        Writer { bytes: Vec::new(), strings: FxHashMap::default(), strip, outcome: Ok(()) };
     header(version).for_each(|(part, _)| writer.bytes.extend(part));
     writer.debug_name(Some(chunk_name));
     writer.function(prototype);
-    writer.bytes
+    writer.outcome.map(|()| writer.bytes)
 }
 
 struct Writer<'a> {
     bytes: Vec<u8>,
-    strings: FxHashMap<&'a [u8], u32>,
+    /// By text, or by address for one that is too long to hash.
+    strings: FxHashMap<(&'a [u8], usize), u32>,
     strip: bool,
+    outcome: Allocated<()>,
 }
 
 impl<'a> Writer<'a> {
@@ -32,7 +42,12 @@ impl<'a> Writer<'a> {
 
     fn list<T>(&mut self, items: &'a [T], mut write: impl FnMut(&mut Self, &'a T)) {
         self.number(items.len() as u32);
-        items.iter().for_each(|item| write(self, item));
+        for item in items {
+            self.outcome = self.outcome.and_then(|()| deadline::spend(size_of::<T>()));
+            if self.outcome.is_ok() {
+                write(self, item);
+            }
+        }
     }
 
     fn debug_list<T>(&mut self, items: &'a [T], write: impl FnMut(&mut Self, &'a T)) {
@@ -42,11 +57,12 @@ impl<'a> Writer<'a> {
     /// The string's number, followed by its text if this is its first use.
     fn string(&mut self, text: &'a [u8]) {
         let next = self.strings.len() as u32;
-        let number = *self.strings.entry(text).or_insert(next);
+        let key = if text.len() > MAX_NAME { (&[][..], text.as_ptr().addr()) } else { (text, 0) };
+        let number = *self.strings.entry(key).or_insert(next);
         self.number(number);
         if number == next {
             self.number(text.len() as u32);
-            self.bytes.extend(text);
+            self.outcome = self.outcome.and_then(|()| deadline::extend(&mut self.bytes, text));
         }
     }
 

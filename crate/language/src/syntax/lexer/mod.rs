@@ -7,8 +7,8 @@ pub use strings::push_utf8;
 pub use token::{Kind, Token};
 
 use super::ast::Literal;
-use super::{Result, Span, Symbols, SyntaxError};
-use crate::number;
+use super::{MAX_NAME, Result, Span, Symbols, SyntaxError};
+use crate::{deadline, number};
 
 pub struct Lexer<'a> {
     source: &'a [u8],
@@ -20,12 +20,12 @@ pub struct Lexer<'a> {
     pub symbols: Symbols,
     /// The decoded part of the string being read.
     decoded: Vec<u8>,
-    pub is_overdue: &'a dyn Fn() -> bool,
-    /// Where `take_long` next asks that.
+    /// Where the clock is next asked.
     next_poll: usize,
 }
 
-const POLL_BYTES: usize = 1 << 20;
+/// Parsing this much of the densest code takes about a millisecond.
+const POLL_BYTES: usize = 1 << 14;
 
 #[inline(always)]
 fn is_name_byte(byte: u8) -> bool {
@@ -56,7 +56,6 @@ impl<'a> Lexer<'a> {
             line: 1,
             symbols,
             decoded: Vec::new(),
-            is_overdue: &|| false,
             next_poll: POLL_BYTES,
         }
     }
@@ -69,6 +68,9 @@ impl<'a> Lexer<'a> {
             [] => Kind::Eof,
             rest @ [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
                 let word = self.take_while(is_name_byte);
+                if word.len() > MAX_NAME {
+                    return Err(self.error("lexical element too long"));
+                }
                 Kind::keyword(word).unwrap_or_else(|| {
                     token.value = Literal::String(self.symbols.intern_name(rest, word.len()));
                     Kind::Name
@@ -107,9 +109,10 @@ impl<'a> Lexer<'a> {
         found
     }
 
+    /// Takes one byte more than the longest name at most.
     #[inline(always)]
     fn take_while(&mut self, accepts: impl Fn(u8) -> bool) -> &'a [u8] {
-        let rest = self.rest();
+        let rest = &self.rest()[..self.rest().len().min(MAX_NAME + 1)];
         let mut length = 0;
         while length < rest.len() && accepts(rest[length]) {
             length += 1;
@@ -118,27 +121,27 @@ impl<'a> Lexer<'a> {
         &rest[..length]
     }
 
-    /// As `take_while`, in a string or a comment, which may be long enough to outlast a time limit.
+    /// As `take_while`, in a string or a comment, which may have any length.
     #[inline(always)]
-    fn take_long(&mut self, accepts: impl Fn(u8) -> bool) -> Result<&'a [u8]> {
-        let (source, start) = (self.source, self.position);
+    fn take_long(&mut self, accepts: impl Fn(u8) -> bool) -> &'a [u8] {
+        let start = self.position;
         loop {
-            let window = source.get(self.position..self.next_poll.min(source.len())).unwrap_or(&[]);
+            let end = self.next_poll.min(self.source.len());
+            let window = self.source.get(self.position..end).unwrap_or(&[]);
             self.position += window.iter().take_while(|&&byte| accepts(byte)).count();
             if self.position < self.next_poll {
-                return Ok(&source[start..self.position]);
+                return &self.source[start..self.position];
             }
-            self.poll()?;
+            self.poll();
         }
     }
 
+    /// Past the deadline, the source ends here.
     #[cold]
-    fn poll(&mut self) -> Result<()> {
+    fn poll(&mut self) {
         self.next_poll = self.position + POLL_BYTES;
-        if (self.is_overdue)() {
-            Err(SyntaxError::out_of_memory(self.line, self.span()))
-        } else {
-            Ok(())
+        if deadline::spend(deadline::PIECE / 2).is_err() {
+            self.source = &self.source[..self.position];
         }
     }
 
@@ -156,6 +159,9 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn skip_spaces(&mut self) {
         loop {
+            if self.position >= self.next_poll {
+                self.poll();
+            }
             if let Some(&bytes) = self.rest().first_chunk() {
                 let others = u64::from_le_bytes(bytes) ^ u64::from_le_bytes([b' '; 8]);
                 self.position += others.trailing_zeros() as usize / 8;
@@ -185,12 +191,13 @@ impl<'a> Lexer<'a> {
         self.start = self.position;
         self.position += 2;
         match self.long_bracket() {
-            Some(level) => self.long_text(level, "comment").map(drop),
+            Some(level) => _ = self.long_text(level, "comment")?,
             None => self.skip_line(),
         }
+        Ok(())
     }
 
-    fn skip_line(&mut self) -> Result<()> {
+    fn skip_line(&mut self) {
         const ONES: u64 = u64::MAX / 0xff;
         // A word at a time, while none of its bytes is as low as a line break.
         while let Some(word) = self.rest().first_chunk().copied().map(u64::from_le_bytes)
@@ -199,7 +206,7 @@ impl<'a> Lexer<'a> {
         {
             self.position += 8;
         }
-        self.take_long(|byte| !is_line_break(byte)).map(drop)
+        self.take_long(|byte| !is_line_break(byte));
     }
 
     /// Takes whatever looks like part of a numeral, and only then asks whether it is one.
@@ -207,11 +214,15 @@ impl<'a> Lexer<'a> {
     fn numeral(&mut self) -> Result<Literal> {
         let digits = self.rest().strip_prefix(b".").unwrap_or(self.rest());
         let is_hex = matches!(digits, [b'0', b'x' | b'X', ..]);
-        let skipped =
-            if is_hex { 2 } else { digits.iter().take_while(|byte| byte.is_ascii_digit()).count() };
-        self.position = self.source.len() - digits.len() + skipped;
+        self.position = self.source.len() - digits.len();
+        match is_hex {
+            true => self.position += 2,
+            false => _ = self.take_while(|byte| byte.is_ascii_digit()),
+        }
         let exponent = if is_hex { b'p' } else { b'e' };
-        while let Some(&byte) = self.rest().first().filter(|&&it| is_name_byte(it) || it == b'.') {
+        while let Some(&byte) = self.rest().first().filter(|&&it| is_name_byte(it) || it == b'.')
+            && self.position - self.start <= number::MAX_NUMERAL
+        {
             self.position += 1;
             if byte.to_ascii_lowercase() == exponent {
                 self.eat(|byte| matches!(byte, b'+' | b'-'));
@@ -221,7 +232,7 @@ impl<'a> Lexer<'a> {
         }
         let text = &self.source[self.start..self.position];
         let number =
-            number::parse(text).ok_or_else(|| self.error("malformed number").near(text))?;
+            number::parse(text).ok_or_else(|| self.error("malformed number").near(&[text]))?;
         Ok(number.into())
     }
 
@@ -240,16 +251,16 @@ impl<'a> Lexer<'a> {
         match (token.kind, token.value, text) {
             (Kind::Eof, ..) => error.near_end(),
             (Kind::String, Literal::String(value), _) => {
-                let level = text[1..].iter().take_while(|&&byte| byte == b'=').count();
+                let level = text[1..].iter().take(MAX_NAME).take_while(|&&it| it == b'=').count();
                 let width = if text[0] == b'[' { level + 2 } else { 1 };
                 let (open, close) = (&text[..width], &text[text.len() - width..]);
-                error.near(&[open, self.symbols.bytes(value), close].concat())
+                error.near(&[open, self.symbols.bytes(value), close])
             }
             (Kind::Stray, _, [0]) => error,
             (Kind::Stray, _, [byte]) if !byte.is_ascii_graphic() => {
-                error.near(format!("<\\{byte}>").as_bytes())
+                error.near(&[format!("<\\{byte}>").as_bytes()])
             }
-            _ => error.near(text),
+            _ => error.near(&[text]),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Quoted strings with their escapes, and the long brackets of strings and comments.
 
 use super::{Lexer, is_line_break};
-use crate::syntax::{Result, Symbol};
+use crate::deadline;
+use crate::syntax::{Result, Symbol, SyntaxError};
 
 const MAX_CODE_POINT: u32 = 0x7fff_ffff;
 
@@ -16,8 +17,13 @@ impl<'a> Lexer<'a> {
         if self.decoded.is_empty() {
             return Ok(self.symbols.intern(tail));
         }
-        self.decoded.extend_from_slice(tail);
+        self.keep(tail)?;
         Ok(self.symbols.intern(&self.decoded))
+    }
+
+    fn keep(&mut self, bytes: &[u8]) -> Result<()> {
+        deadline::extend(&mut self.decoded, bytes)
+            .map_err(|_| SyntaxError::out_of_memory(self.line, self.span()))
     }
 
     /// Decodes up to the last escape, and returns the plain text after it.
@@ -25,11 +31,11 @@ impl<'a> Lexer<'a> {
         let quote = self.source[self.start];
         self.position += 1;
         loop {
-            let plain = self.take_long(|b| b != quote && b != b'\\' && !is_line_break(b))?;
+            let plain = self.take_long(|b| b != quote && b != b'\\' && !is_line_break(b));
             if self.eat(|byte| byte == quote) {
                 return Ok(plain);
             }
-            self.decoded.extend_from_slice(plain);
+            self.keep(plain)?;
             let escape_start = self.position;
             let (message, blamed_end) = match self.rest() {
                 [] => return Err(self.error("unfinished string").near_end()),
@@ -41,7 +47,7 @@ impl<'a> Lexer<'a> {
             };
             self.position = blamed_end;
             let shown = [&[quote], &self.decoded[..], &self.source[escape_start..blamed_end]];
-            return Err(self.error(message).near(&shown.concat()));
+            return Err(self.error(message).near(&shown));
         }
     }
 
@@ -101,6 +107,9 @@ impl<'a> Lexer<'a> {
             return Err("missing '{'");
         }
         let mut code = self.hex_digit()?;
+        if code == 0 {
+            self.take_long(|byte| byte == b'0');
+        }
         while self.peek_digit(16).is_some() {
             if code > MAX_CODE_POINT >> 4 {
                 return Err("UTF-8 value too large");
@@ -123,7 +132,9 @@ impl<'a> Lexer<'a> {
 
     fn long_string(&mut self) -> Result<&'a [u8]> {
         let Some(level) = self.long_bracket() else {
-            return Err(self.error("invalid long string delimiter").near(self.text(self.span())));
+            return Err(self
+                .error("invalid long string delimiter")
+                .near(&[self.text(self.span())]));
         };
         self.long_text(level, "string")
     }
@@ -135,11 +146,11 @@ impl<'a> Lexer<'a> {
         self.eat_line_break();
         let mut plain_start = self.position;
         loop {
-            self.take_long(|byte| byte != b']' && !is_line_break(byte))?;
+            self.take_long(|byte| byte != b']' && !is_line_break(byte));
             let stop = self.position;
             if self.eat_line_break() {
                 if self.source[stop..self.position] != *b"\n" {
-                    self.decoded.extend_from_slice(&self.source[plain_start..stop]);
+                    self.keep(&self.source[plain_start..stop])?;
                     self.decoded.push(b'\n');
                     plain_start = self.position;
                 }

@@ -26,16 +26,9 @@ mod cost {
     pub const CAPTURE: usize = 32;
 }
 
-/// Fails if compiling the source would take more than about `memory` bytes, and in the same way
-/// if `is_overdue`, which is asked about once a millisecond.
-pub fn parse(
-    source: &[u8],
-    version: Version,
-    memory: usize,
-    is_overdue: &dyn Fn() -> bool,
-) -> Result<Chunk> {
+/// Fails if compiling the source would take more than about `memory` bytes.
+pub fn parse(source: &[u8], version: Version, memory: usize) -> Result<Chunk> {
     let mut parser = Parser::new(source, version, memory, None);
-    parser.lexer.is_overdue = is_overdue;
     let main = parser.main_function()?;
     Ok(Chunk { tree: parser.tree, symbols: parser.lexer.symbols, main })
 }
@@ -109,9 +102,7 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        const POLL_BYTES: usize = 1 << 21;
-        let is_late = || self.memory_left % POLL_BYTES < bytes && (self.lexer.is_overdue)();
-        if bytes > self.memory_left || is_late() {
+        if bytes > self.memory_left {
             return Err(SyntaxError::out_of_memory(self.lexer.line, self.token.span));
         }
         self.memory_left -= bytes;

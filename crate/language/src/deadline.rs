@@ -1,13 +1,19 @@
 //! The time limit, for work that has no safe point in it: copying a huge string, growing a huge
-//! table, collecting. Such work goes in pieces, and fails between two of them as if memory had run
-//! out. The VM then stops instead of raising that error, and the host ends the run.
+//! table, compiling, collecting. Such work goes in pieces, and fails between two of them as if memory
+//! had run out. The VM then stops instead of raising that error, and the host ends the run.
+#![allow(unsafe_code)]
 
 use std::alloc::{Layout, alloc, dealloc, realloc};
 use std::cell::Cell;
 use std::ops::Range;
 use std::ptr::NonNull;
+use std::rc::Rc;
 
-use super::{Allocated, OutOfMemory};
+/// The state's memory limit, or the machine's, was reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfMemory;
+
+pub type Allocated<T> = Result<T, OutOfMemory>;
 
 /// The clock is read after about this many bytes of work.
 pub const PIECE: usize = 1 << 19;
@@ -25,12 +31,13 @@ thread_local! {
 
 /// Holds `work` to a clock. Other work has no limit.
 #[inline(always)]
-pub fn watch(clock: &Clock, work: impl FnOnce()) {
+pub fn watch<T>(clock: &Clock, work: impl FnOnce() -> T) -> T {
     // SAFETY: only the lifetime changes, and the pointer is taken back before that ends.
     let outer = CLOCK.replace(Some(unsafe { std::mem::transmute::<&Clock, NonNull<_>>(clock) }));
-    work();
+    let result = work();
     CLOCK.set(outer);
     HAS_PASSED.set(false);
+    result
 }
 
 fn time_left() -> f64 {
@@ -55,19 +62,32 @@ pub fn spend(bytes: usize) -> Allocated<()> {
     if has_passed() { Err(OutOfMemory) } else { Ok(()) }
 }
 
-/// Covers `0..len` in order, for items of about `size` bytes.
+/// Goes through `range` in order, for items of about `size` bytes, until a piece gives a result.
 #[inline(always)]
-pub fn in_pieces(len: usize, size: usize, mut work: impl FnMut(Range<usize>)) -> Allocated<()> {
-    let mut start = 0;
+pub fn search<T>(
+    mut range: Range<usize>,
+    size: usize,
+    mut look: impl FnMut(Range<usize>) -> Option<T>,
+) -> Allocated<Option<T>> {
     loop {
-        let end = len.min(start + PIECE / size);
-        work(start..end);
-        if end == len {
-            return Ok(());
+        let end = range.end.min(range.start + PIECE / size);
+        let found = look(range.start..end);
+        if found.is_some() || end == range.end {
+            return Ok(found);
         }
         spend(PIECE)?;
-        start = end;
+        range.start = end;
     }
+}
+
+/// Covers all of `0..len` in the same way.
+#[inline(always)]
+pub fn in_pieces(len: usize, size: usize, mut work: impl FnMut(Range<usize>)) -> Allocated<()> {
+    let look = |piece| {
+        work(piece);
+        None::<()>
+    };
+    search(0..len, size, look).map(drop)
 }
 
 /// As `std::ptr::copy`.
@@ -90,8 +110,19 @@ pub fn copy_slice(source: &[u8], target: &mut [u8]) -> Allocated<()> {
     unsafe { copy(source.as_ptr(), target[..source.len()].as_mut_ptr(), source.len()) }
 }
 
+/// As `Rc::from`.
+pub fn share(bytes: &[u8]) -> Allocated<Rc<[u8]>> {
+    if bytes.len() <= PIECE {
+        return Ok(bytes.into());
+    }
+    let mut shared = Rc::new_uninit_slice(bytes.len());
+    let target = Rc::get_mut(&mut shared).ok_or(OutOfMemory)?.as_mut_ptr();
+    // SAFETY: the lengths are the same, and a copy that succeeds has written every byte.
+    unsafe { copy(bytes.as_ptr(), target.cast(), bytes.len()).map(|()| shared.assume_init()) }
+}
+
 /// Whether a block of this size may be worked on in place, which saves memory but cannot stop.
-pub(super) fn allows_blocking(size: usize) -> bool {
+pub fn allows_blocking(size: usize) -> bool {
     size <= PIECE || time_left() * BYTES_PER_MS > size as f64
 }
 
@@ -99,7 +130,7 @@ pub(super) fn allows_blocking(size: usize) -> bool {
 ///
 /// # Safety
 /// As for that.
-pub(super) unsafe fn grow(block: *mut u8, old: Layout, size: usize) -> *mut u8 {
+pub unsafe fn grow(block: *mut u8, old: Layout, size: usize) -> *mut u8 {
     unsafe {
         if allows_blocking(old.size()) {
             return realloc(block, old, size);
@@ -126,6 +157,17 @@ pub fn reserve(bytes: &mut Vec<u8>, capacity: usize) -> Allocated<()> {
         *bytes = moved;
     }
     bytes.try_reserve_exact(capacity - bytes.len()).map_err(|_| OutOfMemory)
+}
+
+/// As `extend_from_slice`. It leaves room to push a few bytes without moving them all.
+#[inline(never)]
+pub fn extend(bytes: &mut Vec<u8>, more: &[u8]) -> Allocated<()> {
+    const SPARE: usize = 16;
+    let needed = bytes.len() + more.len() + SPARE;
+    if needed > bytes.capacity() {
+        reserve(bytes, needed.max(2 * bytes.len()))?;
+    }
+    in_pieces(more.len(), 1, |piece| bytes.extend_from_slice(&more[piece]))
 }
 
 /// Adds zeros, for which there must be room.
