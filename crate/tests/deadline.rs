@@ -43,6 +43,7 @@ impl Host for HastyHost {
 const SET_UP: &str = "collectgarbage 'stop'
     size, count = 3 << 20, 1 << 17
     text, same = ('abc'):rep(1 << 20), ('abc'):rep(1 << 20)
+    keyed = { [text] = 1 } local _ = keyed[same]
     spaced = (' '):rep(1 << 19) .. 2
     list, map, file = {}, {}, io.tmpfile()
     for i = 1, count do list[i], map[-i] = { i }, i end
@@ -69,6 +70,8 @@ const OPERATIONS: &[(&str, &str)] = &[
     ("x = rawequal(text, same)", "x"),
     ("x = text <= same", "x and text < same .. 'a' and text > same:sub(1, -2) .. 'b'"),
     ("x = { [text] = 1 }", "x[same] == 1"),
+    ("x = keyed[same]", "x == 1 and rawget(keyed, same) == 1 and not keyed[same:upper()]"),
+    ("keyed[same] = 3", "keyed[text] == 3 and next(keyed, same) == nil"),
     ("x = text:find(same)", "x == 1"),
     ("x = ('%5s'):format(text)", "x == text"),
     ("x = load(literal)", "x() == text .. '\\n' .. text"),

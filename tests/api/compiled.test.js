@@ -64,6 +64,21 @@ describe("in compiled code", () => {
     expect((await failure(() => lua.run(source, { timeoutMs: 15 }))).kind).toBe("timeout");
   });
 
+  test("a walk that the time limit stops in a gap does not seem to have ended", async () => {
+    const lua = await open(early);
+    lua.runSync(`list = {} for i = 1, 3e5 do list[i] = i end
+      for i = 2, 3e5 - 1 do list[i] = nil end`);
+    const source = `while true do
+      local count = 0
+      for _ in pairs(list) do count = count + 1 end
+      wrong = wrong or count ~= 2
+    end`;
+    for (let round = 0; round < 5; round++) {
+      expect((await failure(() => lua.run(source, { timeoutMs: 30 }))).kind).toBe("timeout");
+    }
+    expect(lua.runSync("return wrong == true")).toEqual([false]);
+  });
+
   const makers = ["{ i, x = i }", "function() return i end", "i .. '!'", "('x'):rep(99) .. i"];
   test.each(makers)("the memory limit counts %s only while it is kept", async (value) => {
     const lua = await open({ ...early, limits: { memoryBytes: 2e6 } });

@@ -86,6 +86,10 @@ const huge = {
     "local t = {} for i = 1 << 24, (1 << 23) + 1, -1 do t[i] = i end",
     "t[1] = 0",
   ],
+  "a scattered dictionary becoming an array": [
+    "local t = {} for i = 1, 1 << 23 do t[(1 << 23) + 1 + i * 7919 % (1 << 23)] = i end",
+    "t[1] = 0",
+  ],
   "table.move": [list, "table.move(t, 1, #t, 1, {})"],
   "insert and remove": [list, "table.insert(t, 1, table.remove(t, 1))"],
   unpack: [list, "table.unpack(t, 1, 9e5)"],

@@ -76,7 +76,7 @@ fn step_to_any_item(mut call: Call, index: Value) -> Outcome {
 
 pub fn next(mut call: Call) -> Outcome {
     let (table, key) = (call.table(1)?, call.arg(2));
-    call.heap.fuel.spend_on_key(key)?;
+    let key = call.heap.fuel.spend_on_key(table, key)?;
     let position = table.position_after(key);
     let position = position.ok_or_else(|| Error::runtime("invalid key to 'next'"))?;
     let mut pair = [Value::NIL; 2];
@@ -147,13 +147,13 @@ pub fn rawlen(call: Call) -> Outcome {
 
 pub fn rawget(mut call: Call) -> Outcome {
     let (table, key) = (call.table(1)?, call.any(2)?);
-    call.heap.fuel.spend_on_key(key)?;
+    let key = call.heap.fuel.spend_on_key(table, key)?;
     call.ret(table.get(key))
 }
 
 pub fn rawset(mut call: Call) -> Outcome {
     let (table, key, value) = (call.table(1)?, call.any(2)?, call.any(3)?);
-    call.heap.fuel.spend_on_key(key)?;
+    let key = call.heap.fuel.spend_on_key(table, key)?;
     table.set(&mut call.heap, key, value)?;
     call.ret(table)
 }

@@ -2,7 +2,7 @@
 //! still report errors, and run the code that frees it.
 
 use super::Engine;
-use crate::heap::{Allocated, Collection, OutOfMemory};
+use crate::heap::{Allocated, Collection, OutOfMemory, deadline};
 
 const MAX_RESERVE: usize = 256 << 10;
 /// The reserve is handed out in this many parts.
@@ -33,13 +33,20 @@ impl Engine {
     /// Gives the collector its chance, before the host starts something new.
     #[inline]
     pub fn tidy(&mut self) {
-        if !self.vm.heap.has_room(self.reserve() / RATIONS / 2) {
-            self.make_room();
-        } else if self.vm.heap.wants_collection() {
-            self.vm.collect(Collection::Step);
-            if self.vm.heap.memory_limit() > self.memory_limit - self.reserve() {
-                self.adjust_limit();
-            }
+        let is_full = !self.vm.heap.has_room(self.reserve() / RATIONS / 2);
+        if is_full || self.vm.heap.wants_collection() {
+            deadline::watch(&self.vm.clock(), || self.collect_between_runs(is_full));
+        }
+    }
+
+    #[cold]
+    fn collect_between_runs(&mut self, is_full: bool) {
+        if is_full {
+            return self.make_room();
+        }
+        self.vm.collect(Collection::Step);
+        if self.vm.heap.memory_limit() > self.memory_limit - self.reserve() {
+            self.adjust_limit();
         }
     }
 

@@ -192,6 +192,7 @@ impl Table {
         let old = self.items();
         let (old_size, size) = (size_of_val(old), len * size_of::<Value>());
         let kept = old.len().min(len);
+        let takes_entries = self.shape.is_none() && len > kept;
         let grows = old_size > MAX_SMALL && size > old_size;
         // SAFETY: a large array is a block of its own, and only `kept` items are copied.
         unsafe {
@@ -206,6 +207,9 @@ impl Table {
                 }
                 (split..piece.end).for_each(|index| (*array.add(index)).tag = Tag::Nil);
             })?;
+            if takes_entries {
+                self.copy_entries_to(std::slice::from_raw_parts_mut(array, len))?;
+            }
             if !grows {
                 heap.abandon(self.array.cast(), old_size);
             }
@@ -213,8 +217,8 @@ impl Table {
         }
         self.array_len = len as u32;
         self.border_hint = heap.first_border_hint(len as u32);
-        if self.shape.is_none() && len > kept {
-            self.move_entries_to_array();
+        if takes_entries {
+            self.bury_entries_in_array();
         }
         Ok(())
     }

@@ -43,6 +43,13 @@ fn block_size(capacity: usize) -> Allocated<usize> {
 }
 
 impl Entry {
+    /// Its key, if that is a string with the same hash as this one, which has been hashed.
+    #[inline]
+    fn key_like(&self, string: Str) -> Option<Str> {
+        let is_string = self.slot.key_tag == Tag::String as u8;
+        is_string.then(|| self.key().as_string())?.filter(|key| key.hash == string.hash)
+    }
+
     /// Only for an entry that is not dead, as one whose value is not nil never is.
     #[inline]
     pub fn key(&self) -> Value {
@@ -137,11 +144,17 @@ impl Dictionary {
 
     #[inline(never)]
     fn find_string<'a>(self, string: Str) -> Option<&'a mut Slot> {
-        let is_equal = |entry: &Entry| {
-            entry.slot.key_tag == Tag::String as u8
-                && entry.key().as_string().is_some_and(|other| string.equals(other))
-        };
+        let is_equal = |entry: &Entry| entry.key_like(string).is_some_and(|it| string.equals(it));
         self.search(string.key_hash(), is_equal).map(|entry| &mut entry.slot)
+    }
+
+    /// The key that equals a huge string, or else that string.
+    pub fn own_copy(self, string: Str) -> Allocated<Str> {
+        let is_equal =
+            |key: Str| key == string || string.compare_in_time(key).is_ok_and(|it| it.is_eq());
+        let entry = self.search(string.key_hash(), |it| it.key_like(string).is_some_and(is_equal));
+        deadline::spend(0)?;
+        Ok(entry.and_then(|entry| entry.key_like(string)).unwrap_or(string))
     }
 
     pub fn index_of(self, key: Value) -> Option<usize> {
@@ -254,7 +267,7 @@ impl Table {
             let dictionary = self.dictionary();
             evicted().for_each(|(index, &item)| dictionary.push((index + 1).into(), item, false));
             // Should this fail, the items are still in the array, and must not be in both parts.
-            self.resize_array(heap, array_len).inspect_err(|_| self.move_entries_to_array())?;
+            self.resize_array(heap, array_len).inspect_err(|_| self.bury_entries_in_array())?;
         }
         Ok(())
     }
@@ -383,13 +396,22 @@ impl Table {
         Ok(())
     }
 
+    /// Copies the values whose keys fit into what is to be the array part.
+    pub(super) fn copy_entries_to(self, items: &mut [Value]) -> Allocated<()> {
+        self.for_each_field(|key, slot| {
+            let index = key.as_integer().and_then(|it| usize::try_from(it.wrapping_sub(1)).ok());
+            if let Some(item) = index.and_then(|index| items.get_mut(index)) {
+                *item = slot.get();
+            }
+        })
+    }
+
     /// Keeps the rule that a key which fits the array part is nowhere else.
-    pub(super) fn move_entries_to_array(self) {
+    pub(super) fn bury_entries_in_array(self) {
         for entry in self.dictionary().entries() {
             if entry.slot.key_tag == Tag::Integer as u8
-                && let Some(item) = self.item(entry.key_bits as i64)
+                && self.item(entry.key_bits as i64).is_some()
             {
-                *item = entry.slot.get();
                 self.bury(entry);
             }
         }

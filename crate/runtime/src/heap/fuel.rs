@@ -49,19 +49,24 @@ impl Fuel {
         })
     }
 
-    /// Pays for looking a key up, and hashes it if that could outlast the time limit.
+    /// Pays for looking a key up, and does whatever part of that could outlast the time limit.
+    /// Gives an equal key, which is quick to look up in this table.
     #[inline]
-    pub fn spend_on_key(&mut self, key: Value) -> Allocated<()> {
-        key.as_string().filter(|key| !key.is_short()).map_or(Ok(()), |key| self.spend_on_long(key))
+    pub fn spend_on_key(&mut self, table: Table, key: Value) -> Allocated<Value> {
+        match key.as_string().filter(|key| !key.is_short()) {
+            Some(key) => self.spend_on_long(table, key).map(Value::from),
+            None => Ok(key),
+        }
     }
 
     #[inline(never)]
-    fn spend_on_long(&mut self, key: Str) -> Allocated<()> {
-        if self.spend_to_compare(key.into()) {
-            deadline::spend(key.len())?;
-            key.hash_long(deadline::spend)?;
+    fn spend_on_long(&mut self, table: Table, key: Str) -> Allocated<Str> {
+        if !self.spend_to_compare(key.into()) {
+            return Ok(key);
         }
-        Ok(())
+        deadline::spend(key.len())?;
+        key.hash_long(deadline::spend)?;
+        if table.shape.is_some() { Ok(key) } else { table.dictionary().own_copy(key) }
     }
 
     /// `a % b`, which takes many divisions when the two are far apart in size.

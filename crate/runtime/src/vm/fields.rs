@@ -192,7 +192,7 @@ impl Vm {
     pub fn get_keyed(&mut self, table: Table, key: Value, result: &mut Value) -> bool {
         let own = match key.as_name() {
             Some(name) => table.get_name(name),
-            None if self.heap.fuel.spend_on_key(key).is_err() => return false,
+            None if key.tag() == Tag::String => return self.get_long(table, key, result),
             None => table.place_of(key).copied().unwrap_or(Value::NIL),
         };
         if !own.is_nil() || table.metatable.is_none() {
@@ -200,6 +200,14 @@ impl Vm {
             return true;
         }
         self.inherited(table.metatable, |table| table.get(key)).map(|it| *result = it).is_some()
+    }
+
+    /// The same for a long string, which only a table without a metatable is sure to lack.
+    #[cold]
+    fn get_long(&mut self, table: Table, key: Value, result: &mut Value) -> bool {
+        let own = self.heap.fuel.spend_on_key(table, key).ok().map(|key| table.get(key));
+        let found = own.filter(|own| !own.is_nil() || table.metatable.is_none());
+        found.map(|value| *result = value).is_some()
     }
 
     /// `table[key] = value`. For compiled code it gives up on a store that could invalidate it.
@@ -232,9 +240,9 @@ impl Vm {
 
     #[inline(never)]
     fn put_any(&mut self, table: Table, key: Value, value: Value, is_compiled: bool) -> bool {
+        let Ok(key) = self.heap.fuel.spend_on_key(table, key) else { return false };
         let is_assumed = |name| is_compiled && self.heap.is_assumed(table, name);
         !key.as_string().is_some_and(is_assumed)
-            && self.heap.fuel.spend_on_key(key).is_ok()
             && (self.may_store_raw(table) || !table.get(key).is_nil())
             && table.set(&mut self.heap, key, value).is_ok()
     }

@@ -26,9 +26,11 @@ impl Vm {
     /// Follows `__index` as far as it can without a call.
     pub fn look_up(&mut self, mut object: Value, key: Value) -> Result<Lookup> {
         for hop in 0..MAX_CHAIN {
-            self.heap.fuel.spend_on_key(key)?;
             let table = object.as_table();
-            let own = table.map_or(Value::NIL, |table| table.get(key));
+            let own = match table {
+                Some(table) => table.get(self.heap.fuel.spend_on_key(table, key)?),
+                None => Value::NIL,
+            };
             if !own.is_nil() {
                 return Ok(Lookup::Found(own));
             }
@@ -50,7 +52,8 @@ impl Vm {
     /// Follows `__newindex` as far as it can without a call. `Found` means that the value is stored.
     pub fn store(&mut self, mut object: Value, key: Value, value: Value) -> Result<Lookup> {
         for hop in 0..MAX_CHAIN {
-            self.heap.fuel.spend_on_key(key)?;
+            let key =
+                object.as_table().map_or(Ok(key), |it| self.heap.fuel.spend_on_key(it, key))?;
             let handler = self.heap.metamethod(object, Event::NewIndex);
             if self.has_observer() && object.as_table().is_none_or(|it| it.get(key).is_nil()) {
                 let question = Question::new(Event::NewIndex, object, key, hop);
