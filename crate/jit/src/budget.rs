@@ -6,7 +6,7 @@
 
 use crate::vm::Vm;
 
-const INTERPRETED_SHARE: i64 = 6;
+const INTERPRETED_SHARE: i64 = 4;
 const COMPILED_SHARE: i64 = 2;
 /// What a module costs us and the engine, and each of its bytes.
 const MODULE_COST: i64 = 80_000;

@@ -8,7 +8,7 @@ use super::emitter::{Emitter, VALUE, VOID, at};
 use super::helpers::NIL;
 use super::module::helper;
 use super::registers::{Address, PLAIN};
-use super::state::{Operand, Types};
+use super::state::{Local, Operand, Types};
 use super::tables::{FIELDS, LAYOUT, METATABLE};
 use crate::bytecode::Opcode;
 use crate::heap::{Event, Lineage, NO_LAYOUT, Shape, Str, Table, TableData, Tag, Value};
@@ -174,6 +174,9 @@ impl Emitter<'_> {
                 let address = self.find_in_any_shape(slot, name);
                 return Some(self.load_expected(address, expected, Types::ANY));
             }
+            if let Some(method) = self.method_by_metatable(slot, name) {
+                return Some(method);
+            }
         }
         let is_varied =
             self.op().seen & (access::MEGAMORPHIC | access::STRING) == access::MEGAMORPHIC;
@@ -184,6 +187,33 @@ impl Emitter<'_> {
             self.find_through_cache(slot)
         };
         Some(self.load_expected(address, expected, Types::ANY))
+    }
+
+    fn method_by_metatable(&mut self, slot: usize, name: Str) -> Option<Operand> {
+        let metatable = self.metatable_of_those_lacking()?;
+        let method = self.assume_inherited(metatable, name).filter(|it| it.is_function())?;
+        self.expect_lacking(slot, name, metatable);
+        Some(self.constant(method))
+    }
+
+    /// The one metatable of the tables that the instruction has met, if none had its field.
+    pub fn metatable_of_those_lacking(&self) -> Option<Option<Lineage>> {
+        let code = self.scope().code;
+        let receivers = code.receivers(self.scope().pc);
+        let metatable = receivers.first()?.metatable;
+        let is_alike = receivers.iter().all(|it| it.metatable == metatable);
+        let is_lacking = self.op().seen & (access::DIRECT | access::STRING) == 0;
+        (is_alike && is_lacking && self.may_guess()).then_some(metatable)
+    }
+
+    /// Exits unless a table, of any shape or none, has this metatable and not the field.
+    pub fn expect_lacking(&mut self, slot: usize, name: Str, metatable: Option<Lineage>) {
+        self.expect_metatable(slot, metatable);
+        let table = self.read(slot);
+        let name = self.embed(name.object());
+        self.push_pointer(table).i32_const(name as i32);
+        self.call(helper!(raw_get_name(_, _))).i32_load8_u(at(Value::TAG_OFFSET));
+        self.exit_if();
     }
 
     pub fn load_expected(
@@ -337,12 +367,29 @@ impl Emitter<'_> {
         address
     }
 
-    /// Looks in the first bucket that the name can have in a shape, then leaves it to the runtime.
     fn find_in_any_shape(&mut self, slot: usize, name: Str) -> Address {
         let (table, key) = (self.read(slot), self.literal());
-        let (bucket, keys) = Shape::offsets_for(name);
         let found = self.local(ValType::I32);
-        self.out().block(VOID).block(VOID).block(VOID);
+        self.out().block(VOID).block(VOID);
+        if self.op().seen & access::HASHED == 0 {
+            self.try_first_bucket(table, key, name, found);
+        }
+        self.out().end();
+        self.push_vm();
+        self.push_pointer(table);
+        self.push_pointer(key);
+        self.push_word(&raw const self.scratch.value as usize);
+        self.call(helper!(find_field(_, _, _, _))).local_tee(found);
+        self.exit_unless();
+        self.out().end();
+        Address(found, 0)
+    }
+
+    /// Looks in the first bucket that the name can have in a shape. It leaves the second enclosing
+    /// block if that settles where the value is.
+    fn try_first_bucket(&mut self, table: Operand, key: Operand, name: Str, found: Local) {
+        let (bucket, keys) = Shape::offsets_for(name);
+        self.out().block(VOID);
         self.push_word(&raw const NIL as usize).local_set(found);
         self.push_member(table, offset_of!(TableData, shape));
         let shape = self.tee();
@@ -360,14 +407,6 @@ impl Emitter<'_> {
         self.push_member(table, FIELDS).local_get(place).i32_const(1).i32_sub();
         self.out().i32_const(VALUE as i32).i32_mul().i32_add();
         self.out().local_tee(found).i32_load8_u(at(Value::TAG_OFFSET)).br_if(2).end();
-        self.push_member(table, METATABLE).i32_eqz().br_if(1).end();
-        self.push_vm();
-        self.push_pointer(table);
-        self.push_pointer(key);
-        self.push_word(&raw const self.scratch.value as usize);
-        self.call(helper!(find_field(_, _, _, _))).local_tee(found);
-        self.exit_unless();
-        self.out().end();
-        Address(found, 0)
+        self.push_member(table, METATABLE).i32_eqz().br_if(1);
     }
 }

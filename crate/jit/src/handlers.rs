@@ -6,7 +6,6 @@ use super::module::helper;
 use super::registers::{Address, PLAIN};
 use super::state::{Operand, Types};
 use crate::heap::{Event, Tag, Value};
-use crate::vm::feedback::access;
 use crate::vm::{After, Link, Linkage};
 
 impl Emitter<'_> {
@@ -147,18 +146,23 @@ impl Emitter<'_> {
         }
     }
 
-    /// The usual handler, if the instruction has met just one shape, which lacks its name.
+    /// The usual handler, if the instruction has met just tables that lack its name.
     fn handler_for_absent(&mut self, event: Event, object: usize, key: usize) -> Option<Operand> {
         let name = self.peek(key).constant()?.as_string().filter(|name| name.is_short())?;
-        let &[receiver] = self.scope().code.receivers(self.scope().pc) else { return None };
-        let shape =
-            self.vm.heap.shape(receiver.layout).filter(|shape| shape.find(name).is_none())?;
-        if !self.may_guess() || self.op().seen != access::ABSENT | access::METAMETHOD {
-            return None;
+        let metatable = self.metatable_of_those_lacking()?;
+        let handler = self.assume_handler(metatable, event).filter(|it| it.is_function())?;
+        let shape = match self.scope().code.receivers(self.scope().pc) {
+            [only] => self.vm.heap.shape(only.layout).filter(|shape| shape.find(name).is_none()),
+            _ => None,
+        };
+        match shape {
+            Some(shape) => {
+                self.expect_metatable(object, metatable);
+                self.expect_layout(object, shape.id);
+            }
+            None => self.expect_lacking(object, name, metatable),
         }
-        let handler = self.usual_handler(event, [object; 2])?;
-        self.expect_layout(object, shape.id);
-        Some(handler)
+        Some(self.constant(handler))
     }
 
     /// The runtime does the access, or puts a handler in front of the arguments for it.

@@ -56,7 +56,7 @@ const MAX_COMPILES: u32 = 10;
 const MAX_UNITS: usize = 2000;
 const MAX_INSTRUCTIONS: usize = 10_000;
 /// A module takes in more functions until it has this many, or this many bytes.
-const MAX_BATCH: usize = 8;
+const MAX_BATCH: usize = 16;
 const MAX_BATCH_BYTES: usize = 30_000;
 
 /// Makes a module's functions callable.

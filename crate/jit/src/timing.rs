@@ -22,11 +22,11 @@ const CALL_WORK: i64 = 8;
 const AGAIN_SHARE: i64 = 6;
 /// A program that spreads its time over many functions gains least from compiling each. So past
 /// the first few units, each one makes the next wait this many percent longer, up to a point.
-const CROWDING: i64 = 5;
+const CROWDING: i64 = 10;
 const FREE_UNITS: i64 = 8;
 const MAX_CROWD: usize = 40;
 /// A function joins another's module once this many percent of its own wait are over.
-const EARLY_PERCENT: i64 = 40;
+const EARLY_PERCENT: i64 = 20;
 const MAX_WAITING: usize = 64;
 /// A loop is compiled with its function if that has had this many calls, unless the loop is a
 /// small part of it and makes this many turns in each.

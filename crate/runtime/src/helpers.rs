@@ -154,8 +154,20 @@ pub unsafe extern "C" fn find_field(
     name: Str,
     place: &mut Value,
 ) -> *mut Value {
-    let own = table.get_name(name);
-    give(if own.is_nil() { vm.inherited_field(table.metatable, name) } else { Some(own) }, place)
+    #[inline(never)]
+    fn inherit(vm: &mut Vm, table: Table, name: Str, place: &mut Value) -> *mut Value {
+        give(vm.inherited_field(table.metatable, name), place)
+    }
+
+    match table.find_name(name).filter(|slot| !slot.get().is_nil()) {
+        Some(slot) => (&raw mut *slot).cast(),
+        None => inherit(vm, table, name, place),
+    }
+}
+
+/// Where a table itself keeps the value of a short name, or else where a nil is.
+pub unsafe extern "C" fn raw_get_name(table: Table, name: Str) -> *const Value {
+    place_or_nil(table.find_name(name))
 }
 
 pub unsafe extern "C" fn put_field(
@@ -193,6 +205,7 @@ pub unsafe extern "C" fn raw_get(vm: &mut Vm, table: Table, tag: u32, bits: u64)
 
     match value(tag, bits).as_name() {
         Some(name) => place_or_nil(table.find_name(name)),
+        None if tag > Tag::String as u32 => place_or_nil(table.find_object(value(tag, bits))),
         None => by_any_key(vm, table, tag, bits),
     }
 }

@@ -105,9 +105,11 @@ impl Dictionary {
 
     #[inline]
     fn hash(self, key: Value) -> u32 {
-        if let Some(string) = key.as_string() {
-            return string.key_hash();
-        }
+        key.as_string().map_or_else(|| self.hash_bits(key), Str::key_hash)
+    }
+
+    #[inline(always)]
+    fn hash_bits(self, key: Value) -> u32 {
         let seeded = key.bits ^ (key.bits >> 32) ^ u64::from(self.prefix().seed);
         (seeded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
@@ -136,10 +138,13 @@ impl Dictionary {
     pub fn find<'a>(self, key: Value) -> Option<&'a mut Slot> {
         match key.as_string() {
             Some(string) => self.find_string(string),
-            None => {
-                self.search(self.hash(key), |entry| entry.has_key(key)).map(|entry| &mut entry.slot)
-            }
+            None => self.find_by_bits(key),
         }
+    }
+
+    #[inline(always)]
+    pub fn find_by_bits<'a>(self, key: Value) -> Option<&'a mut Slot> {
+        self.search(self.hash_bits(key), |entry| entry.has_key(key)).map(|entry| &mut entry.slot)
     }
 
     #[inline(never)]

@@ -18,6 +18,8 @@ pub mod flag {
     pub const FINALIZABLE: u8 = 8;
     /// Is on the list of objects with new weak references.
     pub const HOLDS_WEAKLY: u8 = 16;
+    /// A string that some code uses as the name of a field.
+    pub const NAME: u8 = 32;
     /// Its finalizer is one for `Heap::drop_transient_finalizers`.
     pub const TRANSIENT: u8 = 64;
     /// The host made this table as a list, and takes it for one even when it is empty.

@@ -8,15 +8,16 @@ use std::ptr::NonNull;
 
 use rustc_hash::FxHashMap;
 
-use super::{Heap, Str};
+use super::{Heap, Str, flag};
 
 pub const MAX_KEYS: usize = 48;
 const MAX_SHAPES: usize = 1 << 14;
-/// Computed keys are often data, so they may not use up the shapes that constant ones need.
-const MAX_COMPUTED_SHAPES: usize = 1 << 9;
+/// Computed keys are often data, so they may not use up the shapes that constant ones need. Those
+/// that code also uses as names, as when an object is copied, have an allowance of their own.
+const MAX_COMPUTED_SHAPES: [usize; 2] = [1 << 9, 1 << 11];
 /// Past this many, a computed key gets a shape only if the last table to go further had it too.
 const MAX_COMPUTED_KEYS: usize = 12;
-const MAX_COMPUTED_BRANCHES: u8 = 24;
+const MAX_COMPUTED_BRANCHES: [u8; 2] = [24, 64];
 const BUCKETS: usize = 128;
 
 pub struct Shape {
@@ -30,7 +31,7 @@ pub struct Shape {
     pub likely_len: u8,
     /// Whether its last key was first added as data, and not by name.
     pub is_computed: bool,
-    computed_branches: u8,
+    computed_branches: [u8; 2],
     /// The id of the child that was last asked for, or 0.
     usual_child: u32,
     /// The hash of the last computed key that made a table of this shape a dictionary.
@@ -43,7 +44,7 @@ pub struct Shape {
 pub struct Shapes {
     all: Vec<NonNull<Shape>>,
     transitions: FxHashMap<(u32, usize), u32>,
-    computed: usize,
+    computed: [usize; 2],
     /// Dictionaries take their layouts from above the shapes' ids.
     next_dictionary_layout: u32,
 }
@@ -82,7 +83,7 @@ impl Shape {
             events,
             likely_len: len,
             is_computed,
-            computed_branches: 0,
+            computed_branches: [0; 2],
             usual_child: 0,
             refused: 0,
             ..*self
@@ -106,7 +107,7 @@ impl Shapes {
             events: 0,
             likely_len: 0,
             is_computed: false,
-            computed_branches: 0,
+            computed_branches: [0; 2],
             usual_child: 0,
             refused: 0,
             buckets: [0; BUCKETS],
@@ -115,7 +116,7 @@ impl Shapes {
         Self {
             all: vec![Box::leak(Box::new(empty)).into()],
             transitions: FxHashMap::default(),
-            computed: 0,
+            computed: [0; 2],
             next_dictionary_layout: MAX_SHAPES as u32,
         }
     }
@@ -186,10 +187,11 @@ impl Heap {
             let shape = self.shapes.get_mut(parent.id);
             shape.is_none_or(|shape| std::mem::replace(&mut shape.refused, key.hash) != key.hash)
         };
+        let allowance = usize::from(key.object().has(flag::NAME));
         let is_data = is_computed
             && (len >= MAX_COMPUTED_KEYS && is_new()
-                || parent.computed_branches >= MAX_COMPUTED_BRANCHES
-                || self.shapes.computed >= MAX_COMPUTED_SHAPES);
+                || parent.computed_branches[allowance] >= MAX_COMPUTED_BRANCHES[allowance]
+                || self.shapes.computed[allowance] >= MAX_COMPUTED_SHAPES[allowance]);
         if is_data || len == MAX_KEYS || id == MAX_SHAPES {
             return None;
         }
@@ -200,8 +202,8 @@ impl Heap {
             .push(Box::leak(Box::new(parent.with_key(key, id as u32, is_computed))).into());
         self.shapes.transitions.insert((parent.id, key.address()), id as u32);
         if is_computed {
-            self.shapes.computed += 1;
-            self.shapes.get_mut(parent.id)?.computed_branches += 1;
+            self.shapes.computed[allowance] += 1;
+            self.shapes.get_mut(parent.id)?.computed_branches[allowance] += 1;
         } else {
             let mut ancestor = parent.id;
             while let Some(shape) = self.shapes.get_mut(ancestor) {

@@ -132,6 +132,12 @@ impl Table {
         }
     }
 
+    /// The same, for a key that is an object but no string.
+    #[inline(always)]
+    pub fn find_object<'a>(self, key: Value) -> Option<&'a mut Slot> {
+        self.shape.is_none().then(|| self.dictionary().find_by_bits(key))?
+    }
+
     /// `name` must be short; `get` takes any string.
     #[inline]
     pub fn get_name(self, name: Str) -> Value {

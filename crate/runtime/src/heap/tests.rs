@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Collection, Heap, Table, Value};
+use super::{Collection, Heap, Table, Value, flag};
 use crate::Version;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -149,6 +149,19 @@ fn a_key_that_comes_and_goes_leaves_few_dead_entries() {
         table.set(&mut heap, true.into(), Value::NIL).unwrap();
         assert!(table.next_from(0).is_none() && table.end_position() < 100);
     }
+}
+
+#[test]
+fn a_copied_object_gets_a_shape_after_data_has_used_up_its_own() {
+    let (mut heap, _) = rooted_table();
+    let mut has_shape = |key: String, flags: u8| {
+        let (table, key) = (heap.table().unwrap(), text(&mut heap, key));
+        key.as_object().unwrap().flags |= flags;
+        table.set(&mut heap, key, true.into()).unwrap();
+        table.shape.is_some()
+    };
+    assert!((0..100).any(|number| !has_shape(format!("word {number}"), 0)));
+    assert!(has_shape("name".into(), flag::NAME));
 }
 
 #[test]

@@ -16,6 +16,7 @@ use crate::bytecode::{
 };
 use crate::heap::{
     Allocated, Boxed, Cell, Closure, Gc, Heap, Managed, Shape, Str, Table, Tag, Validity, Value,
+    flag,
 };
 
 const SAMPLED_CLOSURES: u8 = 8;
@@ -351,6 +352,9 @@ impl Vm {
         let loop_heat = self.tier.first_heat;
         code.ops =
             (0..prototype.code.len()).map(|at| code.link_instruction(at, loop_heat)).collect();
+        for op in code.ops.iter().filter(|op| op.opcode.operands().k == Operand::Name) {
+            op.name().object().flags |= flag::NAME;
+        }
         code.start = code.ops.as_mut_ptr();
         code.heat = self.tier.first_heat;
         Ok(())

@@ -45,20 +45,18 @@ impl Vm {
     /// Points the op's cache at a slot. The latest shape is remembered by the cache alone.
     #[inline(always)]
     fn cache_slot(&mut self, code: CodeRef, op: &mut Op, table: Table, slot: &Slot) {
-        if op.seen & access::DIRECT != 0
-            && self.takes_notes(op)
-            && self.heap.shape(op.small()).is_some()
-        {
-            self.note_own(code, op, op.small());
-        }
+        let (was_direct, previous) = (op.seen & access::DIRECT != 0, op.small());
         op.seen |= access::DIRECT | if table.shape.is_none() { access::HASHED } else { 0 };
         if let Some((layout, offset)) = table.locate(&mut self.heap, slot) {
             op.set_small(layout);
             op.c = offset;
         }
+        if was_direct && self.takes_notes(op) {
+            self.note_own(code, op, previous);
+        }
     }
 
-    #[inline]
+    #[inline(never)]
     fn note_own(&mut self, code: CodeRef, op: &mut Op, layout: u32) {
         self.note_receiver(code, op, Receiver { layout, is_own: true, metatable: None });
     }
@@ -86,30 +84,47 @@ impl Vm {
         object: Value,
         result: &mut Value,
     ) -> bool {
-        self.find_field(code, op, object).map(|value| *result = value).is_some()
+        let name = op.name();
+        let Some(table) = object.as_table().filter(|_| name.is_short()) else {
+            return self.get_string_method(op, object, result);
+        };
+        let Some(slot) = table.find_name(name).filter(|slot| !slot.get().is_nil()) else {
+            let inherited = self.inherited_field(table.metatable, name).map(|it| *result = it);
+            op.seen |= access::ABSENT;
+            return match inherited {
+                Some(()) if !self.takes_notes(op) => true,
+                _ => self.note_absent_read(code, op, table, inherited.is_some()),
+            };
+        };
+        *result = slot.get();
+        self.cache_slot(code, op, table, slot);
+        true
     }
 
-    #[inline(always)]
-    fn find_field(&mut self, code: CodeRef, op: &mut Op, object: Value) -> Option<Value> {
-        let name: Str = Some(op.name()).filter(|name| name.is_short())?;
-        let metatable = match object.as_table() {
-            Some(table) => {
-                if let Some(slot) = table.find_name(name).filter(|slot| !slot.get().is_nil()) {
-                    self.cache_slot(code, op, table, slot);
-                    return Some(slot.get());
-                }
-                self.note_absent(code, op, table);
-                table.metatable
-            }
-            None => {
-                object.as_string()?;
-                op.seen |= access::STRING;
-                let metatable = self.heap.metatable_of(object)?;
-                self.heap.handler(metatable, Event::Index).as_table()?;
-                Some(metatable)
-            }
-        };
-        self.inherited_field(metatable, name)
+    /// Gives `outcome` back, so that its caller has nothing to keep.
+    #[inline(never)]
+    fn note_absent_read(
+        &mut self,
+        code: CodeRef,
+        op: &mut Op,
+        table: Table,
+        outcome: bool,
+    ) -> bool {
+        self.note_absent(code, op, table);
+        outcome
+    }
+
+    #[inline(never)]
+    fn get_string_method(&mut self, op: &mut Op, object: Value, result: &mut Value) -> bool {
+        if object.as_string().is_none() || !op.name().is_short() {
+            return false;
+        }
+        op.seen |= access::STRING;
+        let method = self.heap.metamethod(object, Event::Index).as_table().and_then(|methods| {
+            let own = Some(methods.get_name(op.name())).filter(|it| !it.is_nil());
+            own.or_else(|| self.inherited_field(methods.metatable, op.name()))
+        });
+        method.map(|method| *result = method).is_some()
     }
 
     /// A field that a table does not have itself.
