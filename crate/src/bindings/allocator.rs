@@ -9,7 +9,7 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::arch::wasm32::{memory_grow, memory_size};
 use std::cell::UnsafeCell;
 use std::ptr::null_mut;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use dlmalloc::Dlmalloc;
 
@@ -17,6 +17,9 @@ const PAGE: usize = 1 << 16;
 
 /// The pages in use; 0 until the first are taken.
 static PAGES: AtomicUsize = AtomicUsize::new(0);
+
+/// Set for a try at finding room in those pages.
+static IS_FULL: AtomicBool = AtomicBool::new(false);
 
 pub fn end_of_memory() -> usize {
     PAGES.load(Relaxed) * PAGE
@@ -55,7 +58,7 @@ unsafe impl dlmalloc::Allocator for Pages {
         let first = Some(PAGES.load(Relaxed)).filter(|&pages| pages > 0).unwrap_or(memory_size(0));
         let end = first + size.div_ceil(PAGE);
         // The very last page would end at an address that wraps round.
-        if end >= PAGE || !grow_to(end) {
+        if end >= PAGE || IS_FULL.load(Relaxed) || !grow_to(end) {
             return (null_mut(), 0, 0);
         }
         PAGES.store(end, Relaxed);
@@ -92,7 +95,8 @@ const GRAIN: usize = 8;
 const HEADER: usize = 4;
 const CLASSES: usize = 128;
 const MAX_SPARE_GRAINS: usize = 1 << 18;
-/// Spare blocks may split the room that a block this large needs, so they are merged first.
+/// Spare blocks may split the room that a block this large needs, so they are merged before
+/// the memory grows for it.
 const LARGE: usize = 1 << 17;
 
 /// A block that ends this close to the end of memory is likely to be the last.
@@ -100,9 +104,9 @@ const NEAR_END: usize = 1 << 20;
 
 /// The size of a small block, in grains.
 #[inline(always)]
-fn class_of(layout: Layout) -> Option<usize> {
-    let class = (layout.size() + HEADER).div_ceil(GRAIN);
-    (class < CLASSES && layout.align() <= GRAIN).then_some(class)
+fn class_of(size: usize, align: usize) -> Option<usize> {
+    let class = (size + HEADER).div_ceil(GRAIN);
+    (class < CLASSES && align <= GRAIN).then_some(class)
 }
 
 struct Blocks {
@@ -123,10 +127,20 @@ impl Blocks {
     }
 
     #[inline(never)]
-    fn make_room_for(&mut self, size: usize) {
-        if size < LARGE {
-            return;
+    fn new_block(&mut self, size: usize, align: usize) -> *mut u8 {
+        IS_FULL.store(size >= LARGE, Relaxed);
+        // SAFETY: any size will do.
+        let block = unsafe { self.dlmalloc.malloc(size, align) };
+        if !IS_FULL.swap(false, Relaxed) || !block.is_null() {
+            return block;
         }
+        self.merge_spare();
+        // SAFETY: as above.
+        unsafe { self.dlmalloc.malloc(size, align) }
+    }
+
+    #[inline(never)]
+    fn merge_spare(&mut self) {
         for class in 1..CLASSES {
             while let Some(block) = self.take_spare(class) {
                 // SAFETY: it came from dlmalloc, as a block of this class.
@@ -154,50 +168,56 @@ struct Global(UnsafeCell<Blocks>);
 // SAFETY: this target has one thread.
 unsafe impl Sync for Global {}
 
+// These two take what Rust's own entry points do, which then need no code of their own.
+#[inline(never)]
+fn allocate(size: usize, align: usize) -> *mut u8 {
+    // SAFETY: see `GlobalAlloc` below.
+    let blocks = unsafe { &mut *GLOBAL.0.get() };
+    let Some(class) = class_of(size, align) else { return blocks.new_block(size, align) };
+    blocks.take_spare(class).unwrap_or_else(|| blocks.new_block(class * GRAIN - HEADER, align))
+}
+
+#[inline(never)]
+unsafe fn free(pointer: *mut u8, size: usize, align: usize) {
+    let blocks = unsafe { &mut *GLOBAL.0.get() };
+    match class_of(size, align) {
+        Some(class) if blocks.spare_grains < MAX_SPARE_GRAINS => {
+            unsafe { pointer.cast::<*mut u8>().write(blocks.spare[class]) };
+            blocks.spare[class] = pointer;
+            blocks.spare_grains += class;
+        }
+        _ => unsafe { blocks.dlmalloc.free(pointer, size, align) },
+    }
+}
+
 // SAFETY: every block comes from dlmalloc, which never calls back, and which rounds all the sizes
 // of a class up to the same one. So any block of a class serves for any of them.
 unsafe impl GlobalAlloc for Global {
-    #[inline(never)]
+    #[inline(always)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let blocks = unsafe { &mut *self.0.get() };
-        let size = match class_of(layout) {
-            Some(class) => match blocks.take_spare(class) {
-                Some(block) => return block,
-                None => class * GRAIN - HEADER,
-            },
-            None => layout.size(),
-        };
-        blocks.make_room_for(size);
-        unsafe { blocks.dlmalloc.malloc(size, layout.align()) }
+        allocate(layout.size(), layout.align())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        let blocks = unsafe { &mut *self.0.get() };
-        match class_of(layout) {
-            Some(class) if blocks.spare_grains < MAX_SPARE_GRAINS => {
-                unsafe { pointer.cast::<*mut u8>().write(blocks.spare[class]) };
-                blocks.spare[class] = pointer;
-                blocks.spare_grains += class;
-            }
-            _ => unsafe { blocks.dlmalloc.free(pointer, layout.size(), layout.align()) },
-        }
+        unsafe { free(pointer, layout.size(), layout.align()) }
     }
 
     #[inline(never)]
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         unsafe {
-            let wanted = Layout::from_size_align_unchecked(size, layout.align());
-            if class_of(wanted).is_none() {
+            if class_of(size, layout.align()).is_none() {
                 let blocks = &mut *self.0.get();
-                blocks.make_room_for(size);
+                if size >= LARGE && size > layout.size() {
+                    blocks.merge_spare();
+                }
                 blocks.make_room_after(
                     pointer as usize + layout.size(),
                     size.saturating_sub(layout.size()),
                 );
                 return blocks.dlmalloc.realloc(pointer, layout.size(), layout.align(), size);
             }
-            let moved = self.alloc(wanted);
+            let moved = allocate(size, layout.align());
             if !moved.is_null() {
                 moved.copy_from_nonoverlapping(pointer, size.min(layout.size()));
                 self.dealloc(pointer, layout);

@@ -29,6 +29,11 @@ pub struct Symbols {
 
 const RECENT: usize = 64;
 
+#[inline(always)]
+fn recent_place(word: u64) -> usize {
+    (word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2())) as usize
+}
+
 impl Symbols {
     pub(super) fn with_capacity(count: usize) -> Self {
         let (texts, recent) = (Vec::with_capacity(count), Box::new([(0, Symbol::ENV); _]));
@@ -38,19 +43,14 @@ impl Symbols {
         symbols
     }
 
-    /// As `intern`, for a name that is the first `len` bytes of `rest`.
     #[inline(always)]
-    pub(super) fn intern_name(&mut self, rest: &[u8], len: usize) -> Symbol {
-        let Some(&bytes) = rest.first_chunk().filter(|_| len <= 8) else {
-            return self.intern(&rest[..len]);
-        };
-        let word = u64::from_le_bytes(bytes) << (64 - 8 * len);
-        let place =
-            ((word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % RECENT;
-        if self.recent[place].0 != word {
-            self.recent[place] = (word, self.intern(&rest[..len]));
-        }
-        self.recent[place].1
+    pub(super) fn recent(&self, word: u64) -> Option<Symbol> {
+        let (text, symbol) = self.recent[recent_place(word)];
+        (text == word).then_some(symbol)
+    }
+
+    pub(super) fn remember(&mut self, word: u64, symbol: Symbol) {
+        self.recent[recent_place(word)] = (word, symbol);
     }
 
     /// A huge text is not worth looking up. Past the deadline it is lost, as is the whole result.

@@ -2,9 +2,11 @@
 
 mod strings;
 mod token;
+mod words;
 
 pub use strings::push_utf8;
 pub use token::{Kind, Token};
+use words::{is_name_byte, short_word};
 
 use super::ast::Literal;
 use super::{MAX_NAME, Result, Span, Symbols, SyntaxError};
@@ -27,22 +29,18 @@ pub struct Lexer<'a> {
 /// Parsing this much of the densest code takes about a millisecond.
 const POLL_BYTES: usize = 1 << 14;
 
-#[inline(always)]
-fn is_name_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0u8;
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
-}
-
 fn is_line_break(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
+}
+
+/// CR and LF count as one break when they are side by side, in either order.
+#[inline(always)]
+fn line_break_length(text: &[u8]) -> usize {
+    match text {
+        [b'\r', b'\n', ..] | [b'\n', b'\r', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
 }
 
 impl<'a> Lexer<'a> {
@@ -60,37 +58,66 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Reads the next token into `token`.
+    /// Reads the next token into `token`. The usual ones take no call.
+    #[inline(never)]
     pub fn read(&mut self, token: &mut Token) -> Result<()> {
-        self.skip_blanks()?;
-        self.start = self.position;
-        token.kind = match self.rest() {
-            [] => Kind::Eof,
-            rest @ [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-                let word = self.take_while(is_name_byte);
-                if word.len() > MAX_NAME {
+        let start = self.skip_spaces();
+        let (kind, length) = match self.source.get(start..).unwrap_or_default() {
+            _ if start >= self.next_poll => return self.read_after_comments(token),
+            [b'-', b'-', ..] => return self.read_after_comments(token),
+            rest @ [first, ..] if is_name_byte(*first) => {
+                let Some((word, length)) = short_word(rest) else { return self.read_value(token) };
+                match (Kind::keyword(word), self.symbols.recent(word)) {
+                    (Some(keyword), _) => (keyword, length),
+                    (None, Some(name)) => {
+                        token.value = Literal::String(name);
+                        (Kind::Name, length)
+                    }
+                    (None, None) => return self.read_value(token),
+                }
+            }
+            [b'.', b'0'..=b'9', ..] | [b'"' | b'\'', ..] | [b'[', b'[' | b'=', ..] => {
+                return self.read_value(token);
+            }
+            rest => mark(rest),
+        };
+        self.position = start + length;
+        (token.kind, token.span) = (kind, (start as u32, (start + length) as u32));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn read_after_comments(&mut self, token: &mut Token) -> Result<()> {
+        loop {
+            self.skip_all_spaces();
+            if !matches!(self.rest(), [b'-', b'-', ..]) {
+                return self.read(token);
+            }
+            self.skip_comment()?;
+        }
+    }
+
+    /// A name, a numeral or a string.
+    #[inline(never)]
+    fn read_value(&mut self, token: &mut Token) -> Result<()> {
+        let (start, rest) = (self.position, self.rest());
+        self.start = start;
+        (token.kind, token.value) = match rest {
+            [b'0'..=b'9' | b'.', ..] => (Kind::Number, self.numeral()?),
+            [b'"' | b'\'' | b'[', ..] => (Kind::String, Literal::String(self.string()?)),
+            _ => {
+                let text = self.take_while(is_name_byte);
+                if text.len() > MAX_NAME {
                     return Err(self.error("lexical element too long"));
                 }
-                Kind::keyword(word).unwrap_or_else(|| {
-                    token.value = Literal::String(self.symbols.intern_name(rest, word.len()));
-                    Kind::Name
-                })
-            }
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
-                token.value = self.numeral()?;
-                Kind::Number
-            }
-            [b'"' | b'\'', ..] | [b'[', b'[' | b'=', ..] => {
-                token.value = Literal::String(self.string()?);
-                Kind::String
-            }
-            rest => {
-                let (kind, length) = mark(rest);
-                self.position += length;
-                kind
+                let name = self.symbols.intern(text);
+                if let Some((word, _)) = short_word(rest) {
+                    self.symbols.remember(word, name);
+                }
+                (Kind::Name, Literal::String(name))
             }
         };
-        token.span = self.span();
+        token.span = (start as u32, self.position as u32);
         Ok(())
     }
 
@@ -145,48 +172,42 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// CR and LF count as one break when they are side by side, in either order.
     fn eat_line_break(&mut self) -> bool {
-        self.position += match self.rest() {
-            [b'\r', b'\n', ..] | [b'\n', b'\r', ..] => 2,
-            [b'\r' | b'\n', ..] => 1,
-            _ => return false,
-        };
-        self.line += 1;
-        true
+        let length = line_break_length(self.rest());
+        self.position += length;
+        self.line += u32::from(length > 0);
+        length > 0
     }
 
+    fn skip_all_spaces(&mut self) {
+        while self.skip_spaces() >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    /// Gives the new position. It stops early if a poll is due.
     #[inline(always)]
-    fn skip_spaces(&mut self) {
-        loop {
-            if self.position >= self.next_poll {
-                self.poll();
-            }
-            if let Some(&bytes) = self.rest().first_chunk() {
+    fn skip_spaces(&mut self) -> usize {
+        let (source, mut position) = (self.source, self.position);
+        while position < self.next_poll {
+            if let Some(&bytes) = source.get(position..).and_then(<[u8]>::first_chunk) {
                 let others = u64::from_le_bytes(bytes) ^ u64::from_le_bytes([b' '; 8]);
-                self.position += others.trailing_zeros() as usize / 8;
+                position += others.trailing_zeros() as usize / 8;
             }
-            match self.rest() {
-                [b'!'..=u8::MAX, ..] => return,
-                [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => self.position += 1,
-                _ if self.eat_line_break() => {}
-                _ => return,
+            match source.get(position..).unwrap_or_default() {
+                [b'!'..=u8::MAX, ..] => break,
+                [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => position += 1,
+                rest @ [b'\r' | b'\n', ..] => {
+                    position += line_break_length(rest);
+                    self.line += 1;
+                }
+                _ => break,
             }
         }
+        self.position = position;
+        position
     }
 
-    #[inline(always)]
-    fn skip_blanks(&mut self) -> Result<()> {
-        loop {
-            self.skip_spaces();
-            if !matches!(self.rest(), [b'-', b'-', ..]) {
-                return Ok(());
-            }
-            self.skip_comment()?;
-        }
-    }
-
-    #[inline(never)]
     fn skip_comment(&mut self) -> Result<()> {
         self.start = self.position;
         self.position += 2;
@@ -302,6 +323,7 @@ fn mark(text: &[u8]) -> (Kind, usize) {
         [b']', ..] => (Kind::CloseBracket, 1),
         [b';', ..] => (Kind::Semicolon, 1),
         [b',', ..] => (Kind::Comma, 1),
+        [] => (Kind::Eof, 0),
         _ => (Kind::Stray, 1),
     }
 }

@@ -70,7 +70,7 @@ impl<'a> Lexer<'a> {
                 b'x' => (self.hex_digit()? << 4 | self.hex_digit()?) as u8,
                 b'u' => return self.unicode_escape(),
                 b'z' => {
-                    self.skip_spaces();
+                    self.skip_all_spaces();
                     return Ok(());
                 }
                 itself => itself,

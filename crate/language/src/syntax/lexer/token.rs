@@ -1,5 +1,6 @@
 //! The words and marks of Lua.
 
+use super::words::padded;
 use crate::syntax::Span;
 use crate::syntax::ast::Literal;
 
@@ -15,6 +16,15 @@ impl Token {
     pub const NONE: Self = Self { kind: Kind::Eof, span: (0, 0), value: Literal::Nil };
 }
 
+const KEYWORD_PLACES: usize = 64;
+
+/// The factor is one that gives each keyword a place of its own.
+#[inline(always)]
+const fn keyword_place(word: u64) -> usize {
+    (((word ^ word >> 32) as u32).wrapping_mul(0x3a90_2931) >> (32 - KEYWORD_PLACES.ilog2()))
+        as usize
+}
+
 macro_rules! kinds {
     (keywords { $($keyword:ident $word:literal)* } others { $($other:ident $text:literal)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,14 +33,17 @@ macro_rules! kinds {
             $($other,)*
         }
 
-        impl Kind {
-            pub fn keyword(word: &[u8]) -> Option<Self> {
-                match word {
-                    $($word => Some(Self::$keyword),)*
-                    _ => None,
-                }
-            }
+        const KEYWORDS: [(u64, Kind); KEYWORD_PLACES] = {
+            let mut table = [(0, Kind::Name); _];
+            $(
+                let place = &mut table[keyword_place(padded($word))];
+                assert!(place.0 == 0, "two keywords have one place");
+                *place = (padded($word), Kind::$keyword);
+            )*
+            table
+        };
 
+        impl Kind {
             fn text(self) -> &'static [u8] {
                 const TEXTS: &[&[u8]] = &[$($word,)* $($text,)*];
                 TEXTS[self as usize]
@@ -58,6 +71,13 @@ kinds! {
 }
 
 impl Kind {
+    /// For a word that `short_word` gave.
+    #[inline(always)]
+    pub(super) fn keyword(word: u64) -> Option<Self> {
+        let (text, kind) = KEYWORDS[keyword_place(word)];
+        (text == word).then_some(kind)
+    }
+
     /// How a message asks for this kind of token.
     pub fn describe(self) -> String {
         let text = str::from_utf8(self.text()).unwrap_or_default();
