@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expose, float, hostFunction, isLuaTable, multi } from "lunette";
 import { describe, expect, test } from "vitest";
 import { bytes, failure, open } from "./support.js";

@@ -56,7 +56,7 @@ export async function* compare({ reference, subject, version, seed, count, ...op
   }
 
   const end = seed + count;
-  for (let next = seed; next < end; ) {
+  for (let next = seed; next < end;) {
     const length = Math.min(BATCH_SIZE, end - next);
     const programs = Array.from({ length }, (_, index) => generate(next + index, version));
     const [expected, actual] = await runBoth(programs);

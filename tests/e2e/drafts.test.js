@@ -5,7 +5,7 @@ import { codeLink, eventually, usePlayground } from "./playground.js";
 const { visit, newProfile, site } = usePlayground();
 
 async function draftNames(lua) {
-  await lua.button("Drafts").click();
+  await lua.button(/^Drafts:/).click();
   await lua.page.locator(".drafts li").first().waitFor();
   return lua.page.locator(".drafts .ellipsis").allTextContents();
 }
@@ -65,9 +65,9 @@ test.each([codeLink("-- linked"), "#lesson=free-names"])(
 test("a deleted draft can be brought back", async () => {
   const lua = await visit();
   await lua.write("-- old");
-  await lua.button("Drafts").click();
+  await lua.button(/^Drafts:/).click();
   await lua.button("New project").click();
-  await lua.button("Drafts").click();
+  await lua.button(/^Drafts:/).click();
   await lua.button("Delete Where is speak?").click();
   await lua.button("Undo").click();
   await lua.page.getByRole("button", { name: /^Where is speak/ }).click();

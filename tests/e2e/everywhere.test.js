@@ -92,7 +92,7 @@ test.each([
   await lua.write("for i = 1, 2 do i = 'one' end -- why");
   await lua.sees("valid in Lua 5.4");
   await audit();
-  for (const name of ["Drafts", "Help", "Lessons"]) {
+  for (const name of [/^Drafts:/, "Help", "Lessons"]) {
     await lua.button(name).click();
     await lua.page.getByRole("dialog").waitFor();
     await audit();

@@ -28,7 +28,8 @@ function controlsOf(page) {
     log,
     output,
     sees: (text) => page.getByText(text).first().waitFor(),
-    file: (name) => page.getByRole("treeitem", { name, exact: true }),
+    file: (name) =>
+      page.getByRole("treeitem", { name: RegExp(`^${RegExp.escape(name)}(, entry)?$`) }),
     text: async () => (await editor.locator(".cm-line").allTextContents()).join("\n"),
     async write(source) {
       await turnToEditor();

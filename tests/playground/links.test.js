@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { deflateSync, strToU8 } from "fflate";
 import { expect, test } from "vitest";
 import { isValidPath } from "../../web/playground/files/paths.ts";

@@ -82,7 +82,7 @@ async function readRest(
   read: LineReader,
   start: Source,
 ): Promise<LuaFunction | typeof CANCELLED | undefined> {
-  for (let source = start; ; ) {
+  for (let source = start; ;) {
     // A space keeps a first line that starts with "#" from passing for a shebang.
     const chunk = compile(session, joined(" ", source));
     if (!(chunk instanceof LuaError)) return chunk;

@@ -26,7 +26,7 @@ function untilReady(transfer: () => number): number {
 
 /** A position of `null` is the descriptor's own. */
 export function writeAll(descriptor: number, bytes: Uint8Array, position: number | null): void {
-  for (let done = 0; done < bytes.length; ) {
+  for (let done = 0; done < bytes.length;) {
     const at = position === null ? null : position + done;
     done += untilReady(() => writeSync(descriptor, bytes, done, bytes.length - done, at));
   }

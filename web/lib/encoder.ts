@@ -206,7 +206,7 @@ export class Encoder {
   #piece(text: string, left: number): void {
     if (!text.isWellFormed()) throw this.#error("it has a lone surrogate, which UTF-8 lacks");
     this.#watch.tick(text.length);
-    for (let rest = text; rest; ) {
+    for (let rest = text; rest;) {
       // Engines are quickest with room for the worst. For a huge text, first hope for ASCII.
       const isHuge = rest === text && text.length * 3 > wire.MAX_KEPT / 2;
       this.#reserve(isHuge ? left + 3 : rest.length * 3);

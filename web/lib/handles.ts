@@ -127,7 +127,7 @@ class TableHandle extends Handle<"table"> implements LuaTable {
 
   *entries(options?: Conversion): IterableIterator<[unknown, unknown]> {
     const conversion = conversionBits(options);
-    for (let position: unknown = 0; position !== undefined; ) {
+    for (let position: unknown = 0; position !== undefined;) {
       const batch = bridgeOf(this).operate(Operation.Entries, [this, position], conversion);
       for (let index = 1; index < batch.length; index += 2) yield [batch[index], batch[index + 1]];
       position = batch[0];

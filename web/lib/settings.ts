@@ -9,12 +9,6 @@ import type { LibraryName, LuaOptions } from "./types.ts";
 export const memoryLimitOf = ({ limits }: LuaOptions): number =>
   Math.min(limits?.memoryBytes ?? 2 ** 30, 2 ** 32 - 1);
 
-/**
- * Node 20 compiles a wrapper for each function that a module imports, which takes four times as
- * long as all the rest of a small module. Later engines do not, and call imports a little faster.
- */
-const importsAreCostly = globalThis.process?.versions?.node?.startsWith("20.");
-
 /** In the order of the crate's `Library`. */
 const LIBRARIES: readonly LibraryName[] = [
   "base",
@@ -59,7 +53,6 @@ export function createState(runtime: Runtime, services: Services, options: LuaOp
   const settings =
     (version === "5.4" ? Setting.Lua54 : 0) |
     (options.jit === false ? 0 : Setting.Jit) |
-    (importsAreCostly ? Setting.HelperTable : 0) |
     (options.resolve ? Setting.Resolver : 0) |
     (isFileSystem(options.files) ? Setting.HostFiles : 0) |
     (options.shell ? Setting.Shell : 0) |

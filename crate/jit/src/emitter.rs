@@ -6,13 +6,13 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
+use wasm_encoder::{BlockType, InstructionSink, MemArg, MemArgTarget, ValType};
 
 use super::analysis::Analysis;
 use super::control::Label;
 use super::helpers::Scratch;
 use super::merge::Hint;
-use super::module::{Draft, Helper, Reach};
+use super::module::{Draft, Helper};
 use super::records::Exits;
 use super::state::{Local, Place, Register, State};
 use super::{Stress, analysis_of};
@@ -44,7 +44,6 @@ pub struct Request {
     /// The head of a loop, or `None` for the whole function.
     pub start: Option<usize>,
     pub patience: u32,
-    pub reach: Reach,
     pub stress: Stress,
 }
 
@@ -120,7 +119,7 @@ pub struct Emitter<'a> {
 }
 
 pub fn at(offset: usize) -> MemArg {
-    MemArg { offset: offset as u64, align: 0, memory_index: 0 }
+    MemArg { offset: offset as u64, align: 0, target: MemArgTarget::Memory(0), ordering: None }
 }
 
 pub fn compile(
@@ -357,7 +356,7 @@ impl<'a> Emitter<'a> {
             self.helpers.push(helper);
             self.helpers.len() - 1
         });
-        self.request.reach.call(self.out(), index as u32);
+        self.out().call(index as u32);
         self.out()
     }
 

@@ -43,7 +43,6 @@ use self::budget::Budget;
 use self::emitter::{Compiled, Request};
 use self::helpers::Scratch;
 pub use self::journal::{Fate, Journal, Report, Setback};
-pub use self::module::Reach;
 use self::module::{Helper, assemble, padding};
 use self::records::{Unit, analysis_of, entrance_of};
 use self::timing::Timing;
@@ -61,7 +60,6 @@ const MAX_BATCH_BYTES: usize = 30_000;
 
 /// Makes a module's functions callable.
 pub trait Linker {
-    fn reach(&self) -> Reach;
     /// Its imports are the memory, then these function pointers. Its exports are numbered.
     fn link(&self, module: &[u8], imports: &[usize], exports: usize) -> Option<Vec<CompiledFn>>;
     fn release(&self, entry: CompiledFn);
@@ -154,18 +152,16 @@ impl Jit {
         if self.units() >= MAX_UNITS {
             return Err(Fate::TooMany);
         }
-        let (reach, stress) = (self.linker.reach(), self.stress);
-        let request = Request { code, start, patience, reach, stress };
+        let request = Request { code, start, patience, stress: self.stress };
         let fits = code.ops().len() <= MAX_INSTRUCTIONS;
         let compiled = fits.then(|| emitter::compile(vm, &mut self.scratch, helpers, request));
         compiled.flatten().ok_or(Fate::TooLarge)
     }
 
     fn link(&mut self, vm: &mut Vm, helpers: &[Helper], batch: Vec<Compiled>, padding: u32) {
-        let reach = self.linker.reach();
         let functions: Vec<_> = batch.iter().map(|it| &it.function).collect();
         let imports: Vec<_> = helpers.iter().map(|helper| helper.address).collect();
-        let module = assemble(helpers, reach, padding, &functions);
+        let module = assemble(helpers, padding, &functions);
         let entries = self.linker.link(&module, &imports, batch.len());
         for (index, compiled) in batch.into_iter().enumerate() {
             let Compiled { request: Request { mut code, start, .. }, function, exits, embedded } =
@@ -177,7 +173,7 @@ impl Jit {
             code.embedded.push((exits.validity.clone(), embedded));
             vm.heap.note_weak_references(code.object());
             let unit = Unit { entry, record: Rc::new(exits), linker: self.linker.clone() };
-            let alone = self.journal.as_ref().map(|_| assemble(helpers, reach, 0, &[&function]));
+            let alone = self.journal.as_ref().map(|_| assemble(helpers, 0, &[&function]));
             self.settle(code, start, Ok((unit, alone.unwrap_or_default())));
         }
     }

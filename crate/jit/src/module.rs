@@ -1,9 +1,8 @@
 //! Wraps compiled functions in a module that imports the runtime's memory and helpers.
 
 use wasm_encoder::{
-    CodeSection, ConstExpr, ElementSection, Elements, EntityType, ExportKind, ExportSection,
-    Function, FunctionSection, GlobalType, ImportSection, InstructionSink, MemoryType, Module,
-    RefType, TableSection, TableType, TypeSection, ValType,
+    CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
+    MemoryType, Module, TypeSection, ValType,
 };
 
 /// A function of the runtime that compiled code calls.
@@ -77,27 +76,6 @@ pub fn padding(units_so_far: usize, body: usize) -> u32 {
     if body < 800 { (units_so_far * 25 % 70) as u32 } else { 0 }
 }
 
-/// How a module reaches its helpers. Either way helper `n` has type `n`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
-    Imports,
-    /// They are imported as globals, which fill a table of the module's own.
-    Table,
-}
-
-impl Reach {
-    pub fn call(self, mut out: InstructionSink, helper: u32) {
-        match self {
-            Self::Imports => out.call(helper),
-            Self::Table => out.i32_const(helper as i32).call_indirect(0, helper),
-        };
-    }
-
-    fn imported_functions(self, helpers: &[Helper]) -> u32 {
-        if self == Self::Imports { helpers.len() as u32 } else { 0 }
-    }
-}
-
 /// A function that does not know its index yet.
 pub struct Draft {
     pub locals: Vec<ValType>,
@@ -120,7 +98,7 @@ impl Draft {
 }
 
 /// The functions come after the padding. Imports, in module "lua", and exports are named by number.
-pub fn assemble(helpers: &[Helper], reach: Reach, padding: u32, drafts: &[&Draft]) -> Vec<u8> {
+pub fn assemble(helpers: &[Helper], padding: u32, drafts: &[&Draft]) -> Vec<u8> {
     let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
     let memory = MemoryType {
         minimum: 0,
@@ -130,14 +108,9 @@ pub fn assemble(helpers: &[Helper], reach: Reach, padding: u32, drafts: &[&Draft
         page_size_log2: None,
     };
     imports.import("lua", "0", memory);
-    let reference = GlobalType { val_type: ValType::FUNCREF, mutable: false, shared: false };
     for (index, helper) in helpers.iter().enumerate() {
         types.ty().function(helper.parameters.iter().copied(), helper.result);
-        let entity = match reach {
-            Reach::Imports => EntityType::Function(index as u32),
-            Reach::Table => EntityType::Global(reference),
-        };
-        imports.import("lua", &(index + 1).to_string(), entity);
+        imports.import("lua", &(index + 1).to_string(), EntityType::Function(index as u32));
     }
     let own_type = helpers.len() as u32;
     types.ty().function([ValType::I32; 3], [ValType::I32]);
@@ -149,7 +122,7 @@ pub fn assemble(helpers: &[Helper], reach: Reach, padding: u32, drafts: &[&Draft
         functions.function(own_type + 1);
         code.function(&empty);
     }
-    let (mut exports, first) = (ExportSection::new(), reach.imported_functions(helpers) + padding);
+    let (mut exports, first) = (ExportSection::new(), own_type + padding);
     for (draft, number) in drafts.iter().zip(0..) {
         functions.function(own_type);
         code.function(&draft.finish(first + number));
@@ -157,32 +130,6 @@ pub fn assemble(helpers: &[Helper], reach: Reach, padding: u32, drafts: &[&Draft
     }
 
     let mut module = Module::new();
-    module.section(&types).section(&imports).section(&functions);
-    match reach {
-        Reach::Imports => module.section(&exports),
-        Reach::Table => {
-            let (table, elements) = table_of_globals(helpers.len() as u32);
-            module.section(&table).section(&exports).section(&elements)
-        }
-    };
-    module.section(&code);
+    module.section(&types).section(&imports).section(&functions).section(&exports).section(&code);
     module.finish()
-}
-
-fn table_of_globals(count: u32) -> (TableSection, ElementSection) {
-    let (mut table, mut elements) = (TableSection::new(), ElementSection::new());
-    table.table(TableType {
-        element_type: RefType::FUNCREF,
-        table64: false,
-        minimum: count.into(),
-        maximum: Some(count.into()),
-        shared: false,
-    });
-    let globals = (0..count).map(ConstExpr::global_get).collect();
-    elements.active(
-        None,
-        &ConstExpr::i32_const(0),
-        Elements::Expressions(RefType::FUNCREF, globals),
-    );
-    (table, elements)
 }

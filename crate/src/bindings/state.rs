@@ -10,7 +10,7 @@ use super::services::{JsHost, Services};
 use crate::Version;
 use crate::engine::{Engine, Options, Progress, RunId};
 use crate::heap::{OutOfMemory, Value, deadline};
-use crate::jit::{Reach, Stress};
+use crate::jit::Stress;
 use crate::stdlib::{self, Library, MemoryFiles};
 use crate::vm::Host;
 
@@ -28,7 +28,6 @@ pub enum Setting {
     CompileEverything = 256,
     ForceExits = 512,
     CompileEarly = 1024,
-    HelperTable = 2048,
 }
 
 #[wasm_bindgen]
@@ -74,8 +73,7 @@ impl State {
                 compile_early: has(Setting::CompileEarly),
                 force_exits: has(Setting::ForceExits),
             };
-            let reach = if has(Setting::HelperTable) { Reach::Table } else { Reach::Imports };
-            super::tier::install(&mut engine.vm, reach, stress);
+            super::tier::install(&mut engine.vm, stress);
         }
         Some(Self {
             engine,

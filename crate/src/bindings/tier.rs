@@ -7,7 +7,7 @@ use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::javascript::{Array, Imports, Instance, Module, Table};
-use crate::jit::{Jit, Linker, Reach, Stress};
+use crate::jit::{Jit, Linker, Stress};
 use crate::vm::{CompiledFn, Vm};
 
 /// Growing the function table copies it, so it grows by this many slots at a time.
@@ -20,7 +20,6 @@ thread_local! {
 
 /// A function pointer is an index into the module's function table.
 struct TableLinker {
-    reach: Reach,
     /// Under test, a module that the engine refuses is a fault and not a reason to interpret.
     is_strict: bool,
 }
@@ -51,10 +50,6 @@ fn instantiate(module: &[u8], helpers: &[usize], count: usize) -> Result<Vec<Com
 }
 
 impl Linker for TableLinker {
-    fn reach(&self) -> Reach {
-        self.reach
-    }
-
     fn link(&self, module: &[u8], imports: &[usize], exports: usize) -> Option<Vec<CompiledFn>> {
         match instantiate(module, imports, exports) {
             Ok(entries) => Some(entries),
@@ -71,6 +66,6 @@ impl Linker for TableLinker {
     }
 }
 
-pub fn install(vm: &mut Vm, reach: Reach, stress: Stress) {
-    Jit::install(vm, Rc::new(TableLinker { reach, is_strict: stress.is_eager() }), stress);
+pub fn install(vm: &mut Vm, stress: Stress) {
+    Jit::install(vm, Rc::new(TableLinker { is_strict: stress.is_eager() }), stress);
 }

@@ -5,7 +5,7 @@ import type { Contents, Field, Seen, State } from "./types.ts";
 export type Opener = Pick<State, "open">;
 
 export function* fieldsOf(state: Opener, table: Seen): Generator<Field> {
-  for (let position: number | undefined = 0; position !== undefined; ) {
+  for (let position: number | undefined = 0; position !== undefined;) {
     const page: Contents = state.open(table, { position, count: 1000 });
     yield* page.entries;
     position = page.next;

@@ -102,7 +102,7 @@ export class Replay {
     if (this.#isOver || !isBefore(this.#place) || checkpoint.place.ticks > this.#place.ticks) {
       this.#restore(checkpoint);
     }
-    for (let goesOn = true; goesOn && this.#place.ticks < tick; ) {
+    for (let goesOn = true; goesOn && this.#place.ticks < tick;) {
       const start = performance.now();
       this.moves++;
       const stop = Math.min(tick, Math.floor(this.#place.ticks) + STRIDE);

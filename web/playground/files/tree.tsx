@@ -165,13 +165,14 @@ function RowActions({ row: { path, isFolder } }: { row: Row }): JSX.Element {
 function Item({ row, isSelected }: { row: Row; isSelected: boolean }): JSX.Element {
   const { path, isFolder, depth } = row;
   const isOpen = !collapsed.value.has(path);
+  const isEntry = path === entry.value;
   const task = naming.value?.replaces === path ? naming.value : null;
   return (
     <div
       class="tree-row"
       role="treeitem"
       title={path}
-      aria-label={baseName(path)}
+      aria-label={baseName(path) + (isEntry ? ", entry" : "")}
       aria-level={depth + 1}
       aria-selected={isSelected}
       aria-expanded={isFolder ? isOpen : undefined}
@@ -186,7 +187,7 @@ function Item({ row, isSelected }: { row: Row; isSelected: boolean }): JSX.Eleme
         <>
           <Icon name={isFolder ? (isOpen ? "down" : "right") : "file"} />
           <span class="grow ellipsis">{baseName(path)}</span>
-          {path === entry.value && <span class="chip">entry</span>}
+          {isEntry && <span class="chip">entry</span>}
           {isSelected && <RowActions row={row} />}
         </>
       )}

@@ -57,7 +57,7 @@ function ProjectButton(): JSX.Element {
     <button
       type="button"
       class="button quiet project"
-      aria-label="Drafts"
+      aria-label={`Drafts: ${projectName.value}`}
       title="Drafts"
       onClick={() => openDialog(<DraftsDialog />)}
     >

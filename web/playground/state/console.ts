@@ -17,7 +17,7 @@ export const outputAtStep = signal<readonly Entry[] | null>(null);
 
 /** Cuts text into blocks that end at a line's end where they can. */
 function* blocksOf(text: string): Iterable<string> {
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     let block = text.slice(start, start + BLOCK_SIZE);
     if (start + BLOCK_SIZE < text.length) {
       block = block.slice(0, block.lastIndexOf("\n") + 1) || block.replace(/[\ud800-\udbff]$/, "");

@@ -27,7 +27,7 @@ function* earlier(
   test: (outline: Outline) => boolean,
   ends: (outline: Outline) => boolean = (outline) => outline.index < index - MEMORY_STEPS,
 ): Generator<Step> {
-  for (let from = index; ; ) {
+  for (let from = index; ;) {
     const found = recording.find(from, -1, (outline) => ends(outline) || test(outline));
     if (!found || ends(found)) return;
     yield recording.step(found.index);

@@ -204,7 +204,7 @@ impl Vm {
     #[inline(always)]
     pub(super) fn room_for_entry(&mut self) -> Option<i32> {
         let most = if self.tier.is_running() {
-            Some(self.tier.room).filter(|_| !self.must_unwind())?
+            (!self.must_unwind()).then_some(self.tier.room)?
         } else {
             self.reserve_frames(MIN_ROOM).ok().filter(|()| !self.is_observed)?;
             self.begin_native_stack()
