@@ -13,13 +13,13 @@ use crate::vm::{CodeRef, Intrinsic};
 /// The calls, or turns of a loop, before code is first weighed.
 const FIRST_HEAT: i32 = 1000;
 /// What a module costs, and each of its instructions. That doubles at the size of `LARGE`.
-const MODULE_WORK: i64 = 70_000;
-const INSTRUCTION_WORK: i64 = 1200;
+const MODULE_WORK: i64 = 40_000;
+const INSTRUCTION_WORK: i64 = 800;
 const LARGE: i64 = 300;
 /// What a call or a turn counts for besides its instructions.
 const CALL_WORK: i64 = 8;
 /// Code that was compiled before has proved to last, and waits only this share as long.
-const AGAIN_SHARE: i64 = 6;
+const AGAIN_SHARE: i64 = 8;
 /// A program that spreads its time over many functions gains least from compiling each. So past
 /// the first few units, each one makes the next wait this many percent longer, up to a point.
 const CROWDING: i64 = 10;
