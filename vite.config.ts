@@ -1,8 +1,8 @@
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
 
-const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+const path = (relative: string) => join(import.meta.dirname, relative);
 const tests = (folder: string) => `${folder}/**/*.test.{js,ts}`;
 
 function project(name: string, include: string[], exclude: string[] = []) {

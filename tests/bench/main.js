@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { cpus } from "node:os";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { findRealLua, versions } from "../support/command.js";
 import { cases, embeddings } from "./boundary.js";
@@ -119,7 +119,7 @@ await host.close();
 
 for (const name of chosenSurveys) {
   console.log(`\n${surveys[name]}`);
-  const script = fileURLToPath(new URL(`${name}.js`, import.meta.url));
+  const script = join(import.meta.dirname, `${name}.js`);
   if (spawnSync(process.execPath, [script], { stdio: "inherit" }).status !== 0)
     process.exitCode = 1;
 }

@@ -1,7 +1,6 @@
 // Peak memory against wasmoon, each run in a new process: `npm run bench -- memory`, or
 // `node tests/bench/memory.js [part of a name]`.
 import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { engines } from "./engines.js";
 
 const list = (count, item) => `local t = {} for i = 1, ${count} do t[i] = ${item} end return #t`;
@@ -65,7 +64,7 @@ async function measure(engine, source) {
 }
 
 function inNewProcess(engine, name) {
-  const args = [fileURLToPath(import.meta.url), name, engine];
+  const args = [import.meta.filename, name, engine];
   return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" }));
 }
 

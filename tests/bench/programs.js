@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-const folder = fileURLToPath(new URL("programs", import.meta.url));
+const folder = join(import.meta.dirname, "programs");
 
 /** Debian keeps each library's files here, and links to them for other versions. */
 export const libraryFolder = process.env.LUA_LIBRARIES ?? "/usr/share/lua/5.1";

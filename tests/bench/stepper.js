@@ -1,6 +1,5 @@
 // Times moving about in recordings of a million steps. Each program has a process of its own.
 import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { record } from "lunette";
 
 const STEPS = 1_000_000;
@@ -119,7 +118,7 @@ if (name) {
   console.log(JSON.stringify(await measure(programs[name])));
 } else {
   const inChild = (program) =>
-    JSON.parse(execFileSync(process.execPath, [fileURLToPath(import.meta.url), program]));
+    JSON.parse(execFileSync(process.execPath, [import.meta.filename, program]));
   console.log(
     `Node ${process.version}. Milliseconds of CPU time; a pair is the median and the worst.`,
   );

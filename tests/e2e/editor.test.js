@@ -85,10 +85,7 @@ test("each file keeps its own undo history", async () => {
 
 test("typing and running do not wait for the aids, and what was typed can then be undone", async () => {
   const profile = await newProfile();
-  let release;
-  const held = new Promise((resolve) => {
-    release = resolve;
-  });
+  const { promise: held, resolve: release } = Promise.withResolvers();
   await profile.route("**/aids-*", (route) => held.then(() => route.continue()));
   const lua = await visit(codeLink("print(1)"), profile);
   await lua.editor.press("End");

@@ -1,10 +1,9 @@
 // Reads the format that README.md describes.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { fileURLToPath } from "node:url";
 import { versions } from "../support/command.js";
 
-const folder = fileURLToPath(new URL(".", import.meta.url));
+const folder = import.meta.dirname;
 const expectation = /--(5\.[45])?(!)?(~)?>(?: (.*))?$/gm;
 
 function filesUnder(path) {

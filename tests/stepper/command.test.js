@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 
-const command = fileURLToPath(new URL("../../package/command.js", import.meta.url));
+const command = join(import.meta.dirname, "../../package/command.js");
 
 function lunette(args, input = "") {
   const { status, stdout, stderr } = spawnSync(process.execPath, [command, ...args], {

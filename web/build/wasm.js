@@ -3,7 +3,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { addInstanceFactory } from "./glue.js";
 import { namedByPlace } from "./order.js";
 import { root, run } from "./run.js";
@@ -22,7 +21,7 @@ const compiled = join(JSON.parse(metadata).target_directory, target, profile, "l
 const hash = createHash("sha256");
 const inputs = [
   compiled,
-  fileURLToPath(import.meta.url),
+  import.meta.filename,
   join(root, "web/build/glue.js"),
   join(root, "web/build/order.js"),
   join(root, "crate/bindgen/src/main.rs"),

@@ -17,6 +17,7 @@ export function isFileSystem(files: LuaOptions["files"]): files is FileSystem {
 const failure = (code: string) => Object.assign(new Error(code), { code });
 
 /** Setting a date is quicker than making one. */
+const MAX_YEARS = 256;
 const date = new Date();
 
 function hostOffset(epochMs: number): number {
@@ -45,8 +46,8 @@ export class Services {
   readonly #seed: number | undefined;
   readonly #writeAtOnce: LuaOptions["writeAtOnce"];
   readonly #start = now();
-  /** The offset without daylight saving, in the year last asked about. */
-  #standard = { start: 0, end: 0, offset: 0 };
+  /** By year, the offset without daylight saving. */
+  readonly #standardOffsets = new Map<number, number>();
   draws = 0;
 
   constructor(options: LuaOptions) {
@@ -87,16 +88,18 @@ export class Services {
 
   zone(epochMs: number): number {
     const offset = this.#offsetAt(epochMs) || 0;
-    if (!(epochMs >= this.#standard.start && epochMs < this.#standard.end)) {
-      const year = new Date(epochMs).getUTCFullYear();
-      const offsets = [0, 6].map((month) => this.#offsetAt(Date.UTC(year, month)));
-      this.#standard = {
-        start: Date.UTC(year),
-        end: Date.UTC(year + 1),
-        offset: Math.min(...offsets),
-      };
+    date.setTime(epochMs);
+    return 2 * offset + (offset > this.#standardOffset(date.getUTCFullYear()) ? 1 : 0);
+  }
+
+  #standardOffset(year: number): number {
+    let offset = this.#standardOffsets.get(year);
+    if (offset === undefined) {
+      if (this.#standardOffsets.size === MAX_YEARS) this.#standardOffsets.clear();
+      offset = Math.min(...[0, 6].map((month) => this.#offsetAt(Date.UTC(year, month))));
+      this.#standardOffsets.set(year, offset);
     }
-    return 2 * offset + (offset > this.#standard.offset ? 1 : 0);
+    return offset;
   }
 
   #offsetAt(epochMs: number): number {

@@ -9,11 +9,11 @@ use std::ptr::NonNull;
 use super::page::{GRANULE, PAGE_SIZE, Page};
 use super::{Allocated, Gc, Header, Heap, OutOfMemory, Tag, deadline, flag};
 
-pub const MAX_SMALL: usize = 2048;
-/// Those just past a power of two are for dictionaries.
-const CELL_SIZES: [u16; 27] = [
+pub const MAX_SMALL: usize = 2000;
+/// Those just past a power of two are for dictionaries, and the last few fill a page evenly.
+const CELL_SIZES: [u16; 26] = [
     16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 192, 224, 256, 272, 320, 384, 448, 512, 528, 640,
-    768, 896, 1040, 1280, 1536, 1792, 2048,
+    768, 896, 1072, 1328, 1600, 2000,
 ];
 const CLASS_BY_GRANULES: [u8; MAX_SMALL / GRANULE + 1] = {
     let mut classes = [0; MAX_SMALL / GRANULE + 1];
