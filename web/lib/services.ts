@@ -16,8 +16,8 @@ export function isFileSystem(files: LuaOptions["files"]): files is FileSystem {
 
 const failure = (code: string) => Object.assign(new Error(code), { code });
 
-/** Setting a date is quicker than making one. */
 const MAX_YEARS = 256;
+/** Setting a date is quicker than making one. */
 const date = new Date();
 
 function hostOffset(epochMs: number): number {
