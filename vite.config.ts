@@ -18,7 +18,7 @@ export default defineConfig({
   build: {
     outDir: path("dist"),
     emptyOutDir: true,
-    target: "es2025",
+    target: "es2022",
     modulePreload: { polyfill: false },
     license: { fileName: "licenses.md" },
   },

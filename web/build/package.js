@@ -65,7 +65,7 @@ function bundle(entry, wasmSource, sharedChunk) {
     build: {
       outDir: output,
       emptyOutDir: false,
-      target: "es2025",
+      target: "es2022",
       minify: false,
       lib: { entry, formats: ["es"] },
       rolldownOptions: { external: /^node:/, output: { chunkFileNames: sharedChunk } },
