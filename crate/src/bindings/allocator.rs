@@ -18,8 +18,8 @@ const PAGE: usize = 1 << 16;
 /// The pages in use; 0 until the first are taken.
 static PAGES: AtomicUsize = AtomicUsize::new(0);
 
-/// Set for a try at finding room in those pages.
-static IS_FULL: AtomicBool = AtomicBool::new(false);
+/// Cleared for a try at finding room in those pages.
+static MAY_GROW: AtomicBool = AtomicBool::new(true);
 
 pub fn end_of_memory() -> usize {
     PAGES.load(Relaxed) * PAGE
@@ -58,7 +58,7 @@ unsafe impl dlmalloc::Allocator for Pages {
         let first = Some(PAGES.load(Relaxed)).filter(|&pages| pages > 0).unwrap_or(memory_size(0));
         let end = first + size.div_ceil(PAGE);
         // The very last page would end at an address that wraps round.
-        if end >= PAGE || IS_FULL.load(Relaxed) || !grow_to(end) {
+        if end >= PAGE || !MAY_GROW.load(Relaxed) || !grow_to(end) {
             return (null_mut(), 0, 0);
         }
         PAGES.store(end, Relaxed);
@@ -128,13 +128,16 @@ impl Blocks {
 
     #[inline(never)]
     fn new_block(&mut self, size: usize, align: usize) -> *mut u8 {
-        IS_FULL.store(size >= LARGE, Relaxed);
-        // SAFETY: any size will do.
-        let block = unsafe { self.dlmalloc.malloc(size, align) };
-        if !IS_FULL.swap(false, Relaxed) || !block.is_null() {
-            return block;
+        if size >= LARGE {
+            MAY_GROW.store(false, Relaxed);
+            // SAFETY: any size will do.
+            let block = unsafe { self.dlmalloc.malloc(size, align) };
+            MAY_GROW.store(true, Relaxed);
+            if !block.is_null() {
+                return block;
+            }
+            self.merge_spare();
         }
-        self.merge_spare();
         // SAFETY: as above.
         unsafe { self.dlmalloc.malloc(size, align) }
     }

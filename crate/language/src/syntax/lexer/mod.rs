@@ -6,7 +6,7 @@ mod words;
 
 pub use strings::push_utf8;
 pub use token::{Kind, Token};
-use words::{is_name_byte, short_word};
+use words::{ONES, is_name_byte, short_word};
 
 use super::ast::Literal;
 use super::{MAX_NAME, Result, Span, Symbols, SyntaxError};
@@ -219,7 +219,6 @@ impl<'a> Lexer<'a> {
     }
 
     fn skip_line(&mut self) {
-        const ONES: u64 = u64::MAX / 0xff;
         // A word at a time, while none of its bytes is as low as a line break.
         while let Some(word) = self.rest().first_chunk().copied().map(u64::from_le_bytes)
             && self.position < self.next_poll

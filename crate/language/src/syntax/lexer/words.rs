@@ -1,6 +1,6 @@
 //! Names and keywords. Most fit in a machine word, and are read as one.
 
-const ONES: u64 = u64::MAX / 0xff;
+pub const ONES: u64 = u64::MAX / 0xff;
 
 /// The top bit of each byte that may be part of a name.
 #[inline(always)]
